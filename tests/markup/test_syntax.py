@@ -297,6 +297,12 @@ def test_code_comes_through_unchanged(render, lines, form):
     assert (result.code, result.rendered.facts, result.problems) == ([code], (), [])
 
 
+def test_a_fence_with_a_blank_line_is_not_read_again(render):
+    code = 'a = "x"\n\n# b\n\n??? question "Q"\n\n    2 * c * d\n'
+    result = render(f"```python\n{code}```")
+    assert (result.code, result.rendered.facts) == ([code], ())
+
+
 def test_tabs_in_code_are_kept(render):
     assert render("```make\nall:\n\techo $$x\n```").code == ["all:\n\techo $$x\n"]
 

@@ -52,8 +52,8 @@ class CourseExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         md.preprocessors.deregister("normalize_whitespace")  # it would expand tabs in code
         md.preprocessors.register(_Step(self._located_lines), "course-lines", 1000)
-        md.preprocessors.register(_Step(self._scan), "course-scanner", 24)  # after fences
-        md.preprocessors.register(_Step(partial(markdown_in_html, md)), "course-html", 19)
+        md.preprocessors.register(_Step(partial(self._scan, md)), "course-scanner", 24)  # after fences
+        md.preprocessors.register(_Step(partial(self._html, md)), "course-html", 19)
         md.references = Labels(md)
         md.treeprocessors.register(_IndentedCode(self), "course-code", 35)  # before highlighting
         md.treeprocessors.register(_SealedSolutions(), "course-solutions", -10)
@@ -61,7 +61,11 @@ class CourseExtension(Extension):
     def _located_lines(self, _: list[str]) -> list[str]:
         return [*self.lines, "", ""]
 
-    def _scan(self, texts: list[str]) -> list[str]:
+    def _html(self, md: Markdown, texts: list[str]) -> Iterable[str]:
+        return markdown_in_html(md, self._fences, texts)
+
+    def _scan(self, md: Markdown, texts: list[str]) -> list[str]:
+        self._fences = md.htmlStash.html_counter
         lines, location = [], self.lines[0].location
         for text in texts:
             location = text.location if isinstance(text, Line) else location

@@ -12,11 +12,14 @@ _BLOCK_TAG = rf"</?(?:{'|'.join(BLOCK_LEVEL_ELEMENTS)})\b"
 _HTML_RUN = re.compile(rf"^( {{0,3}}{_BLOCK_TAG}.*(?:\n.+|\n++ .+)*)", re.MULTILINE | re.I)
 
 
-def markdown_in_html(md: Markdown, lines: list[str]) -> Iterator[str]:
-    """As on GitHub, a blank line ends a run of HTML, and Markdown goes on inside the element."""
+def markdown_in_html(md: Markdown, first: int, lines: list[str]) -> Iterator[str]:
+    """As on GitHub, a blank line ends a run of HTML, and Markdown goes on inside the element.
+
+    What was stashed before the index `first` is code, and is not read again.
+    """
     for line in lines:
         held = HTML_PLACEHOLDER_RE.fullmatch(line)
-        html = md.htmlStash.rawHtmlBlocks[int(held[1])] if held else ""
+        html = md.htmlStash.rawHtmlBlocks[int(held[1])] if held and int(held[1]) >= first else ""
         if not isinstance(html, str) or "\n\n" not in html:
             yield line
             continue
