@@ -1,12 +1,14 @@
 """`mkdocs build`: everything is run and checked first, and a finding can stop it."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import click
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.structure.files import File, Files
 
+from mkcourse.checks.audit import audit
 from mkcourse.checks.reports import as_text
 from mkcourse.checks.running import check_site, fails, settle
 from mkcourse.checks.source_lines import SourceLines
@@ -36,6 +38,10 @@ class Build:
     def review(self, config: MkDocsConfig, files: Files) -> None:
         """Once other plugins have had their say."""
         self._report(settle(self._site, taken_page_findings(self._site, files)), config)
+
+    def audit(self, config: MkDocsConfig, folder: Path) -> None:
+        """Stops the build if the finished site in `folder` holds private text."""
+        self._report(settle(self._site, audit(self._site, folder)), config)
 
     def _report(self, findings: Sequence[Finding], config: MkDocsConfig) -> None:
         if shown := [finding for finding in findings if finding.severity != "note"]:
