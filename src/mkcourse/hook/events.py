@@ -1,6 +1,7 @@
 """MkDocs's events, in the order in which it calls them."""
 
 import logging
+import math
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
     from mkcourse.hook.preview.preview import Preview
 
-FIRST, LAST = 1000, -1000
+FIRST, LAST = 1000, -math.inf  # no plugin may write to the site after it is audited
 log = logging.getLogger(mkdocs.__name__)  # a fork of MkDocs has another name
 
 
@@ -101,6 +102,8 @@ class Events:
     @event_priority(LAST)
     def on_post_build(self, config: MkDocsConfig) -> None:
         assert self.staging and self.edition
+        if isinstance(self.edition, Build):
+            self.edition.audit(config, self.staging.folder)
         serving: AbstractContextManager[object] = (
             self.preview.lock if self.preview else nullcontext()
         )
