@@ -43,8 +43,11 @@ _TYPESET = r"""
 def start_katex() -> Any:
     from concurrent.futures import ThreadPoolExecutor
 
-    from py_mini_racer import MiniRacer
+    from py_mini_racer import DEFAULT_V8_FLAGS, MiniRacer, init_mini_racer
 
+    # With protection keys, V8 crashes in any thread that is older than it, as at exit.
+    flags = [*DEFAULT_V8_FLAGS, "--no-memory-protection-keys"]
+    init_mini_racer(flags=flags, ignore_duplicate_init=True)
     # Made in this thread, it would adopt any event loop that runs here, and die with it.
     with ThreadPoolExecutor() as elsewhere:
         engine = elsewhere.submit(MiniRacer).result()
