@@ -6,9 +6,10 @@ from functools import cached_property
 
 from mkcourse.cache import digest
 from mkcourse.course.front_matter import FrontMatter, read_front_matter, split_front_matter
-from mkcourse.course.includes import PAGE_MEGABYTES, expand_includes
-from mkcourse.course.passages import Manuscript
+from mkcourse.course.includes import PAGE_MEGABYTES, Expansion, expand_includes
+from mkcourse.course.passages import Manuscript, Passage
 from mkcourse.course.project import Project
+from mkcourse.course.prose_regions import with_solution_blocks
 from mkcourse.course.settings import Settings
 from mkcourse.files import read_text
 from mkcourse.findings import Finding, Refused
@@ -66,7 +67,14 @@ def parse_document(
     front = read_front_matter(head, kind)
     if project.is_draft(uri):
         front = replace(front, status="draft")
-    expansion = expand_includes(body, project, is_page=True)
+    expansion = prepare_markdown(body, project, is_page=True)
     options = head if front.kind == "deck" else None
     manuscript = Manuscript(path, front.kind, (expansion.passage,), front.passages(), options)
     return Document(uri, front, manuscript, expansion.files, front.findings + expansion.findings)
+
+
+def prepare_markdown(passage: Passage, project: Project, *, is_page: bool = False) -> Expansion:
+    """The passage as the renderer takes it, with its includes and its solution regions."""
+    expansion = expand_includes(passage, project, is_page=is_page)
+    passage, findings = with_solution_blocks(expansion.passage)
+    return Expansion(passage, expansion.files, (*expansion.findings, *findings))

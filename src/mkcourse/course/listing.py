@@ -14,6 +14,15 @@ from mkcourse.findings import Finding, Location
 
 INDEX_NAMES = ("index", "README")
 
+# What editors, `patch`, `git mergetool` and file synchronisers leave beside a file.
+_BACKUP = re.compile(
+    r"^#|^~\$|[~#]$|\.(?:bak|backup|bkp|old|orig|rej|save|sw[nop]|tmp)(?:\.?\d+)?(?=$|\.md$)"
+    r"|(?-i:[_.](?:BACKUP|BASE|LOCAL|REMOTE)[_.]\d+)| \([^()]*conflicted copy[^()]*\)"
+    r"|\.sync-conflict-[\w-]+",
+    re.IGNORECASE,
+)
+_PAGE_SUFFIX = re.compile(r"\.(?:md|markdown|ipynb)\b", re.IGNORECASE)
+
 
 @dataclass
 class Listing:
@@ -30,6 +39,10 @@ class Listing:
 
 def is_index(uri: str) -> bool:
     return posixpath.splitext(posixpath.basename(uri))[0] in INDEX_NAMES
+
+
+def is_backup(path: str) -> bool:
+    return bool(_BACKUP.search(posixpath.basename(path)))
 
 
 def file_order(uri: str) -> list[tuple[bool, list[str | int]]]:
@@ -51,6 +64,8 @@ def list_files(project: Project) -> Listing:
             name = folder + entry.name
             if entry.name.startswith(".") or entry.name == "__pycache__":
                 continue
+            if _PAGE_SUFFIX.search(entry.name) and is_backup(entry.name):
+                continue  # a backup of any other file is published only if a page links to it
             if top == project.docs and project.is_excluded(name + "/" * entry.is_dir()):
                 continue
             if entry.is_symlink() and (fault := _symlink_fault(project, Path(entry))):

@@ -8,7 +8,7 @@ from mkdocs.structure.files import File, InclusionLevel
 
 from mkcourse.linking.site import Site
 from mkcourse.views.assets import asset_files
-from mkcourse.views.files import Source, added_file, added_places
+from mkcourse.views.files import Source, added_file, added_places, authors_file
 
 
 class _Copied(File):
@@ -48,6 +48,8 @@ def _authors_file(config: MkDocsConfig, site: Site, uri: str) -> File | None:
     path, is_public = site.project.in_docs(uri), site.project.audience == "learner"
     if site.files.get(path) != uri or (is_public and path in site.privacy.withheld):
         return None
+    if isinstance(source := authors_file(site, path), bytes):
+        return _copy(config, uri, source)
     return File(uri, config.docs_dir, config.site_dir, False, inclusion=InclusionLevel.INCLUDED)
 
 

@@ -1,31 +1,37 @@
 """Which pages and files a build may publish.
 
-A page is held back by its state. A notebook or a file is held back when something private uses
-it and nothing public does.
+A page is held back by its state. Anything else is held back when there is a reason to think it
+private and nothing public uses it.
 """
 
+import posixpath
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+from pathlib import Path
 
+from mkcourse.course.listing import is_backup
 from mkcourse.course.model import Page
+from mkcourse.course.outline import page_entries
 from mkcourse.linking.addresses import Target
+from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.markup.nodes import Address, Embed, Reference, Secrecy
-
-if TYPE_CHECKING:
-    from mkcourse.linking.site import Site
+from mkcourse.notebooks.private_code import public_inputs
 
 _THEME_SUFFIXES = (".css", ".js", ".html")
 
+Use = tuple[str, Secrecy]
+"""The path of a page or file that a page needs, and the visibility of the place that needs it."""
+
 
 class Privacy:
-    def __init__(self, site: "Site") -> None:
+    def __init__(self, site: LinkedCourse) -> None:
         self._site = site
 
     def is_published(self, page: Page) -> bool:
         """Whether learners get it."""
-        is_kept_back = page.kind == "notebook" and page.path in self.withheld
+        is_kept_back = self._can_be_withheld(page.path, True) and page.path in self.withheld
         return page.state == "published" and not is_kept_back
 
     def is_shown(self, page: Page) -> bool:
@@ -48,35 +54,94 @@ class Privacy:
 
     @cached_property
     def withheld(self) -> frozenset[str]:
-        """The paths of the notebooks and files that only private things use."""
+        """The paths of the files, notebooks and ordinary pages that learners do not get."""
         site = self._site
-        uses = {path: list(self._uses(page)) for path, page in site.course.pages.items()}
+        private = self._privately_used | self._awaiting_lessons
         released = {path for path, page in site.course.pages.items() if page.state == "published"}
-        notebooks = {page.path for page in site.course.of_kind("notebook")}
 
-        def reach(paths: Iterable[str], follows: Callable[[str, Secrecy], bool]) -> set[str]:
-            found, waiting = set(), list(paths)
-            while waiting:
-                user = waiting.pop()
-                for used, secrecy in uses[user]:
-                    if used not in found and follows(user, secrecy):
-                        found.add(used)
-                        waiting += [used] if used in notebooks else []
-            return found
+        def is_public(user: str, use: Use) -> bool:
+            is_open = user in released and use[0] not in self._awaiting_lessons
+            return is_open and use[1] in site.learners_see
 
-        def is_public(user: str, secrecy: Secrecy) -> bool:
-            return user in released and secrecy in site.learners_see
-
-        private = {used for user in uses for used, s in uses[user] if not is_public(user, s)}
-        private |= reach(private & notebooks, lambda user, secrecy: True)
-        public = reach(released - (private & notebooks), is_public)
+        # What a solution's own page links to is for that solution too. A notebook's links are not.
+        private |= self._reach(
+            private, lambda user, use: self._can_be_withheld(use[0], user not in site.computations)
+        )
+        public = self._reach(released - private, is_public)
         for path, each in site.computations.items():
-            if each.run and (path not in released or (path in private and path not in public)):
+            is_hidden = path not in released or (path in private and path not in public)
+            has_secrets = any(c.visibility not in site.learners_see for c in each.notebook.cells)
+            if each.run and (is_hidden or has_secrets):
                 private |= each.run.written
+        private |= set(filter(self._is_private_by_place, site.files))
         kept_back = (path for path in private - public if not self._theme_names(path))
         return frozenset([*kept_back, *site.paired])  # a paired script has every cell, as typed
 
-    def _uses(self, page: Page) -> Iterator[tuple[str, Secrecy]]:
+    def _reach(self, paths: Iterable[str], follows: Callable[[str, Use], bool]) -> set[str]:
+        found, waiting = set(), [path for path in paths if path in self._uses]
+        while waiting:
+            user = waiting.pop()
+            for use in self._uses[user]:
+                if use[0] not in found and follows(user, use):
+                    found.add(use[0])
+                    waiting += [use[0]] if use[0] in self._uses else []
+        return found
+
+    @cached_property
+    def _privately_used(self) -> set[str]:
+        site = self._site
+        return {
+            used
+            for user, uses in self._uses.items()
+            for used, secrecy in uses
+            if secrecy not in site.learners_see or site.course.pages[user].state != "published"
+            if self._can_be_withheld(used, secrecy not in (*site.learners_see, "comment"))
+        }
+
+    def _can_be_withheld(self, path: str, is_for_a_solution: bool) -> bool:
+        """A page that has a place of its own in the course stays, whoever links to it."""
+        page = self._site.course.pages.get(path)
+        if not page or page.kind == "notebook":
+            return True
+        is_placed = page.kind or page.is_index or page.is_generated or path in self._in_nav
+        return is_for_a_solution and not is_placed
+
+    @cached_property
+    def _in_nav(self) -> set[str]:
+        """The pages that the author has listed by hand."""
+        site = self._site
+        entries = page_entries(site.course.outline) if site.project.nav else ()
+        return {entry.path for entry in entries}
+
+    @cached_property
+    def _awaiting_lessons(self) -> set[str]:
+        """The notebooks that only unpublished pages have as their `notebook`."""
+        course, states = self._site.course, defaultdict(set)
+        for page in course.pages.values():
+            for notebook in course.notebooks_of(page):
+                if not notebook.front.release:
+                    states[notebook.path].add(page.state)
+        return {path for path, found in states.items() if "published" not in found}
+
+    def _is_private_by_place(self, path: str) -> bool:
+        """An editor's backup, or a file among drafts or in the folder of a page that is not out."""
+        site = self._site
+        folder = uri = site.files[path]
+        while (folder := posixpath.dirname(folder)) and folder not in self._folder_states:
+            pass
+        is_early = self._folder_states.get(folder) in ("draft", "unreleased")
+        return is_early or is_backup(path) or site.project.is_draft(uri)
+
+    @cached_property
+    def _folder_states(self) -> dict[str, str]:
+        indexes = (p for p in self._site.course.pages.values() if p.is_index and p.kind)
+        return {posixpath.dirname(page.uri): page.state for page in indexes if "/" in page.uri}
+
+    @cached_property
+    def _uses(self) -> dict[str, list[Use]]:
+        return {path: list(self._uses_of(page)) for path, page in self._site.course.pages.items()}
+
+    def _uses_of(self, page: Page) -> Iterator[Use]:
         site = self._site
         for address, secrecy in site.facts_with_embeds(page, Address):
             target = site.addresses.resolve(address)
@@ -92,22 +157,30 @@ class Privacy:
                 yield notebook.path, secrecy
         for notebook in site.course.notebooks_of(page):
             yield notebook.path, "public"
+        for named in site.course.find_all((*page.front.prerequisites, *page.front.covers)):
+            if not named.kind:
+                yield named.path, "public"
         for included in site.documents[page.path].includes:
             yield included, "comment"  # its text is in the page; the file itself is not needed
-        if (computation := site.computations.get(page.path)) and computation.run:
-            solutions = {c.number for c in computation.notebook.cells if "solution" in c.tags}
-            for number, paths in computation.run.inputs.items():
-                yield from ((p, "solution" if number in solutions else "public") for p in paths)
+        if (computation := site.computations.get(page.path)) and (run := computation.run):
+            needed = public_inputs(computation.notebook, run, site.project.root, site.learners_see)
+            for path in set[str]().union(*run.inputs.values()):
+                yield path, "public" if path in needed else "comment"
 
     def _theme_names(self, path: str) -> bool:
-        is_file = path and path not in self._site.course.pages
-        return bool(is_file) and PurePosixPath(path).name.encode() in self._theme_text
+        name = posixpath.basename(path)
+        if not path or path in self._site.course.pages or name not in self._theme_text:
+            return False
+        return bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", self._theme_text))
 
     @cached_property
-    def _theme_text(self) -> bytes:
+    def _theme_text(self) -> str:
         """A logo or a font may be used by a draft, and by the configuration or a style sheet."""
         project = self._site.project
         files = [project.root / path for path in self._site.files if path.endswith(".css")]
         overrides = filter(Path.is_file, project.overrides.rglob("*"))
         files += [file for file in overrides if file.suffix in _THEME_SUFFIXES]
-        return b"".join(file.read_bytes() for file in [project.root / project.config_file, *files])
+        config = (project.root / project.config_file).read_text("utf-8", "replace")
+        # A comment or a list of files to leave out names a file without using it.
+        config = re.sub(r"(?m)(?:^|\s)#.*|^(?:draft|exclude)_docs:.*(?:\n[ \t].*)*", "", config)
+        return "\n".join([config, *(file.read_text("utf-8", "replace") for file in files)])

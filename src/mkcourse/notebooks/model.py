@@ -21,6 +21,8 @@ class Cell:
     attachments: Mapping[str, Mapping[str, Any]]  # data by name, then by media type
     saved_outputs: Sequence[Output]
     start: Location
+    visibility: Literal["public", "solution", "notes"] = "public"  # of its source and outputs
+    stub: str = ""  # what a learner gets in place of a private cell
 
     def at(self, line: int = 1) -> Location:
         """The place of a line of `source`."""
@@ -37,6 +39,7 @@ class Notebook:
     execute: bool = True
     front_matter: str = ""  # YAML, without the `---` lines
     front_matter_start: Location | None = None  # of the first line of that YAML
+    metadata_keys: tuple[tuple[str, Location], ...] = ()  # `status` and the like, each as YAML
     findings: tuple[Finding, ...] = ()
 
 

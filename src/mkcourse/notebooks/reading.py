@@ -2,21 +2,25 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mkcourse.cache import Cache, digest
 from mkcourse.files import MEGABYTE, read_text
 from mkcourse.findings import Finding, Location, Refused, Rule
+from mkcourse.notebooks.hiding import ignored_hiding, quarto_tags
 from mkcourse.notebooks.model import Cell, Notebook, Output
 from mkcourse.notebooks.options import (
+    TAGS,
     check_labels,
     check_tags,
     load_mapping,
     plain_tag,
     split_options,
 )
+from mkcourse.notebooks.private_cells import with_visibility
 
 BAD_NOTEBOOK = Rule("bad-notebook", "error", "A notebook is damaged, or in an old format.")
 BAD_SETTING = Rule("bad-notebook-setting", "error", "A notebook's `execute` is not true or false.")
@@ -26,6 +30,7 @@ SCRIPT_MEGABYTES = 1
 CELL_MARKER = re.compile(r"^# ?%%(?:\s|$)", re.MULTILINE)
 STRING_OR_COMMENT = re.compile(r"(#.*)|\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''")
 FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n)(.*?)^(?:---|\.\.\.)\s*", re.DOTALL | re.MULTILINE)
+PRIVACY_KEYS = ("status", "release", "draft", "published", "private")
 SAVE_AGAIN = "Open it in Jupyter and save it again, or restore it from version control."
 
 
@@ -45,11 +50,11 @@ def read_notebook(root: Path, path: str, cache: Cache) -> Notebook:
     """Raises `Refused` if there is no notebook to be had; lesser faults are in its `findings`."""
     is_script = path.lower().endswith(".py")
     text = read_text(root, path, SCRIPT_MEGABYTES if is_script else NOTEBOOK_MEGABYTES)
-    parse = _parse_script if is_script else _parse_ipynb
+    parse = _parse_script if is_script else parse_ipynb
     return cache.remember(digest("notebook", path, text), lambda: parse(path, text))
 
 
-def _parse_ipynb(path: str, text: str) -> Notebook:
+def parse_ipynb(path: str, text: str) -> Notebook:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
@@ -66,7 +71,7 @@ def _parse_ipynb(path: str, text: str) -> Notebook:
             raise Refused(BAD_NOTEBOOK.at(Location(path), message, hint))
         case {"cells": list(cells)}:
             starts = [Location(path, 1, index + 1) for index in range(len(cells))]
-            return _notebook(path, document, starts)
+            return _notebook(path, text, document, starts)
     raise _damaged(Location(path), "it has no list of cells")
 
 
@@ -91,7 +96,7 @@ def _parse_script(path: str, text: str) -> Notebook:
         )
         starts.append(Location(path, first + 1))
         position = first + len(wanted) if any(wanted) else position
-    return _notebook(path, document, starts)
+    return _notebook(path, text, document, starts)
 
 
 def _holds(lines: list[str], index: int, wanted: list[str]) -> bool:
@@ -103,7 +108,7 @@ def _holds(lines: list[str], index: int, wanted: list[str]) -> bool:
     )
 
 
-def _notebook(path: str, document: dict[str, Any], starts: list[Location]) -> Notebook:
+def _notebook(path: str, text: str, document: dict[str, Any], starts: list[Location]) -> Notebook:
     findings: list[Finding] = []
     cells = []
     for number, (raw, start) in enumerate(zip(document["cells"], starts, strict=True), 1):
@@ -111,34 +116,65 @@ def _notebook(path: str, document: dict[str, Any], starts: list[Location]) -> No
             cells.append(_cell(raw, number, start, findings))
         except (AttributeError, KeyError, TypeError, ValueError):
             raise _damaged(start, "this cell is not as Jupyter saves one") from None
-    findings += [*check_labels(cells), *(each for cell in cells for each in check_tags(cell))]
 
     metadata = _mapping(document, "metadata")
+    kernelspec = _mapping(metadata, "kernelspec")
+    language = kernelspec.get("language") or _mapping(metadata, "language_info").get("name")
+    language = re.sub(r"^i?python\d*$", "python", str(language or "python").lower())
+    own = [_mapping(raw, "metadata") for raw in document["cells"]]
+    cells, faults = with_visibility(cells, own, language)
     settings = _mapping(metadata, "mkcourse")
     front_matter, front_matter_start = "", None
-    if cells and cells[0].kind == "raw" and (match := FRONT_MATTER.fullmatch(cells[0].source)):
+    if cells and (match := _front_matter(cells[0])):
         front_matter, front_matter_start = match[2], cells.pop(0).at(match[1].count("\n") + 1)
         settings = {**settings, **(load_mapping(front_matter) or {})}
 
     execute = settings.get("execute", True)
+    defaults = {}
     if isinstance(execute, dict):  # Quarto's form
-        execute = execute.get("enabled", True)
+        defaults, execute = execute, execute.get("enabled", True)
+    cells = [_with_quarto_tags(cell, defaults) for cell in cells]
+    findings += [*faults, *check_labels(cells)]
+    findings += [f for cell in cells for f in (*check_tags(cell), *ignored_hiding(cell, TAGS))]
     if not isinstance(execute, bool):
         location, message = front_matter_start or Location(path), "`execute` must be true or false."
         findings.append(BAD_SETTING.at(location, message, "Write `false` with no quotes."))
-    kernelspec = _mapping(metadata, "kernelspec")
-    language = kernelspec.get("language") or _mapping(metadata, "language_info").get("name")
     return Notebook(
         path=path,
         cells=tuple(cells),
         kernelspec=kernelspec,
         paired_suffixes=_paired_suffixes(str(_mapping(metadata, "jupytext").get("formats", ""))),
-        language=re.sub(r"^i?python\d*$", "python", str(language or "python").lower()),
+        language=language,
         execute=execute is True,
         front_matter=front_matter,
         front_matter_start=front_matter_start,
+        metadata_keys=tuple(_metadata_keys(path, text, metadata)),
         findings=tuple(findings),
     )
+
+
+def _front_matter(cell: Cell) -> re.Match[str] | None:
+    """In a raw cell, or in a Markdown cell where it is more than text between two rules."""
+    match = FRONT_MATTER.fullmatch(cell.source) if cell.kind != "code" else None
+    keys = match and cell.kind == "markdown" and load_mapping(match[2])
+    is_yaml = keys and all(re.fullmatch(r"[a-z][\w-]*", str(key)) for key in keys)
+    return match if cell.kind == "raw" or is_yaml else None
+
+
+def _metadata_keys(
+    path: str, text: str, metadata: Mapping[str, Any]
+) -> Iterator[tuple[str, Location]]:
+    general = {key: value for key, value in metadata.items() if key.lower() in PRIVACY_KEYS}
+    for key, value in (general | _mapping(metadata, "mkcourse")).items():
+        if key != "execute":
+            place = max(text.rfind(f'"{key}":'), 0) or max(text.find(f" {key}:"), 0)
+            line = text.count("\n", 0, place) + 1
+            yield f"{json.dumps(key)}: {json.dumps(value)}", Location(path, line)
+
+
+def _with_quarto_tags(cell: Cell, defaults: Mapping[str, Any]) -> Cell:
+    options = {**defaults, **cell.options} if cell.kind == "code" else {}
+    return replace(cell, tags=cell.tags | quarto_tags(options), options=options)
 
 
 def _paired_suffixes(formats: str) -> frozenset[str]:
@@ -161,7 +197,8 @@ def _cell(raw: dict[str, Any], number: int, start: Location, findings: list[Find
 
 
 def _tags(holder: Mapping[str, Any]) -> frozenset[str]:
-    tags = holder.get("tags") or []
+    tags = next((value for key, value in holder.items() if str(key).lower() == "tags"), None) or []
+    tags = tags.split(",") if isinstance(tags, str) else tags
     return frozenset(plain_tag(str(tag)) for tag in (tags if isinstance(tags, list) else [tags]))
 
 

@@ -6,24 +6,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
-from mkcourse.course.documents import Document
-from mkcourse.course.front_matter import read_front_matter
-from mkcourse.course.includes import expand_includes
+from mkcourse.course.documents import Document, prepare_markdown
+from mkcourse.course.front_matter import FrontMatter, read_front_matter
 from mkcourse.course.passages import Manuscript, Passage
 from mkcourse.course.project import Project
-from mkcourse.linking.site import Computation
+from mkcourse.course.yaml_tree import BAD_YAML
+from mkcourse.linking.linked_course import Computation
 from mkcourse.notebooks.display import is_removed
-from mkcourse.notebooks.model import Cell
+from mkcourse.notebooks.model import Cell, Notebook
 
 _ATTACHMENT = re.compile(r"(?<=[(\"'<])attachment:([^)\"'>]+?)(?=[)\"'>]| \")")
 _OPENING_SENTENCE = re.compile(r"\s*# .*\n\s*\n(?=\w)((?:.+\n?){1,4})(?:\n|\Z)")
 
 
 def notebook_document(project: Project, uri: str, computation: Computation) -> Document:
-    """Each cell has one passage, empty if the cell is not shown."""
+    """Each cell has two passages, its stub and itself. Either is empty if it shows nothing."""
     notebook, display = computation.notebook, computation.display
-    start = notebook.front_matter_start
-    front = read_front_matter(Passage(notebook.front_matter, start) if start else None, None)
+    front = _front_matter(notebook)
     front = replace(
         front, kind="notebook", status="draft" if project.is_draft(uri) else front.status
     )
@@ -33,13 +32,17 @@ def notebook_document(project: Project, uri: str, computation: Computation) -> D
     body = []
     includes: set[str] = set()
     for cell in notebook.cells:
+        stub = Passage(display.stubs.get(cell.number, ""), cell.start, "html")
         passage = Passage(display.cells.get(cell.number, ""), cell.start, "html")
         if cell.kind == "markdown" and not is_removed(cell):
-            expansion = expand_includes(Passage(_markdown(cell, computation), cell.start), project)
-            passage = expansion.passage
+            expansion = prepare_markdown(Passage(_markdown(cell, computation), cell.start), project)
+            stub, passage = Passage(cell.stub, cell.start), expansion.passage
             includes |= expansion.files
             findings += expansion.findings
-        body.append(replace(passage, is_solution="solution" in cell.tags))
+        if cell.visibility == "notes" and project.audience == "learner":
+            body += [stub, _commented_out(passage)]  # `publish_solutions` must not publish it
+        else:
+            body += [stub, replace(passage, is_solution=cell.visibility != "public")]
 
     fields = front.passages() | {"lead": _lead(body)}
     starts = {cell.number: cell.start for cell in notebook.cells}
@@ -52,6 +55,31 @@ def notebook_document(project: Project, uri: str, computation: Computation) -> D
     }
     manuscript = Manuscript(notebook.path, "notebook", tuple(body), fields, embeds=embeds)
     return Document(uri, front, manuscript, frozenset(includes), tuple(findings))
+
+
+def _front_matter(notebook: Notebook) -> FrontMatter:
+    """That of its first cell, with the `status` and `release` of its metadata."""
+    start = notebook.front_matter_start
+    front = read_front_matter(Passage(notebook.front_matter, start) if start else None, None)
+    for text, at in notebook.metadata_keys:
+        more = read_front_matter(Passage(text, at), None)
+        findings = [*front.findings, *more.findings]
+        for key in ("status", "release"):
+            if getattr(front, key) and getattr(more, key) and key in front.locations:
+                findings.append(BAD_YAML.at(at, f"`{key}` is given twice.", "Keep one of the two."))
+        front = replace(
+            front,
+            status=more.status or front.status,
+            release=more.release or front.release,
+            locations={**front.locations, **more.locations},
+            findings=tuple(findings),
+        )
+    return front
+
+
+def _commented_out(passage: Passage) -> Passage:
+    text = passage.text if passage.form == "markdown" else ""
+    return replace(passage, text=text and f"<!-- (notes) {text.replace('--', '- -')} -->")
 
 
 def _lead(body: Sequence[Passage]) -> tuple[Passage, ...]:

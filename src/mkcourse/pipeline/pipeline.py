@@ -22,12 +22,14 @@ from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings, read_settings
 from mkcourse.course.words import read_words
 from mkcourse.findings import Location
-from mkcourse.linking.site import Computation, Site
+from mkcourse.linking.linked_course import Computation, learners_see
+from mkcourse.linking.site import Site
 from mkcourse.markup.dialect import Dialect
 from mkcourse.markup.nodes import Rendered
 from mkcourse.notebooks.display import display_notebook
 from mkcourse.notebooks.display import warm_up as warm_up_display
 from mkcourse.notebooks.model import Notebook, Run
+from mkcourse.notebooks.private_code import private_code
 from mkcourse.notebooks.running.runner import Runner
 from mkcourse.pipeline import sources
 from mkcourse.pipeline.notebook_pages import notebook_document
@@ -151,7 +153,9 @@ class Pipeline:
         return replace(site, course=course, documents=documents, rendered=rendered)
 
     def _show(self, notebook: Notebook, run: Run | None) -> Computation:
-        display = display_notebook(notebook, run, self._templates, self.cache)
+        visible = learners_see(self.settings)
+        private = private_code(notebook, run, self.project.root, visible) if run else frozenset()
+        display = display_notebook(notebook, run, self._templates, self.cache, private)
         return Computation(notebook, run, display)
 
     def _bibliography(self, documents: Mapping[str, Document]) -> Bibliography:

@@ -55,14 +55,18 @@ def _is_ipynb(path: str) -> bool:
 
 
 def without_included(documents: Mapping[str, Document], project: Project) -> dict[str, Document]:
-    """A passage that pages include is no page itself, unless it has a kind or is in `nav:`."""
+    """A passage that pages include is no page itself, unless it is in `nav:` or says it is."""
     included = {path for d in documents.values() for path in d.includes if path != d.path}
     nav = repr(project.nav) if included else ""
     return {
         path: document
         for path, document in documents.items()
-        if path not in included or document.front.kind or repr(document.uri) in nav
+        if path not in included or _says_it_is_a_page(document) or repr(document.uri) in nav
     }
+
+
+def _says_it_is_a_page(document: Document) -> bool:
+    return bool(document.front.kind or document.front.status or document.front.release)
 
 
 def bib_files(project: Project, settings: Settings, documents: Mapping[str, Document]) -> list[str]:

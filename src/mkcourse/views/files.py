@@ -13,6 +13,7 @@ from mkcourse.course.project import NOTEBOOKS
 from mkcourse.linking.addresses import LINKED_FILES, Target
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Address
+from mkcourse.notebooks.private_code import learner_copy
 from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
 from mkcourse.views.downloads.notebooks import download_at, download_places
 from mkcourse.views.learner.questions import index_at, index_places
@@ -45,6 +46,13 @@ def _feed_at(site: Site, uri: str) -> bytes | None:
     return FEEDS[uri].content(site) if uri in FEEDS and uri in site.derived(feeds) else None
 
 
+def authors_file(site: Site, path: str) -> Source:
+    """One of the author's files, less any solutions that this audience does not get."""
+    file = site.project.root / path
+    copy = None if "solution" in site.readers_see else learner_copy(path, file)[0]
+    return file if copy is None else copy
+
+
 def _linked(site: Site) -> dict[str, Source]:
     """Figures, and files from outside the docs folder, that what is shown leads to."""
     files: dict[str, Source] = {}
@@ -54,7 +62,7 @@ def _linked(site: Site) -> dict[str, Source]:
                 continue
             uri = unquote(target.url)
             if target.path and target.path != site.project.in_docs(uri):
-                files[uri] = site.project.root / target.path
+                files[uri] = authors_file(site, target.path)
             elif uri in site.figures:
                 files[uri] = site.figures[uri]
     return files

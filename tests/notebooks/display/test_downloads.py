@@ -11,7 +11,7 @@ from mkcourse.notebooks.reading import read_notebook
 
 
 def take(bench, notebook, run=None, markdown=None, solutions=False, extra_files=None):
-    options = {"solutions": solutions, "extra_files": extra_files or {}}
+    options = {"visible": ["public", *["solution"] * solutions], "extra_files": extra_files or {}}
     return download(notebook, run, markdown or {}, bench.root, **options)
 
 

@@ -5,19 +5,21 @@ import json
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
 from mkcourse.notebooks.display.tags import is_removed
-from mkcourse.notebooks.imports import imported
+from mkcourse.notebooks.hiding import is_code_withheld
 from mkcourse.notebooks.model import Cell, Notebook, Run
+from mkcourse.notebooks.private_code import learner_copy, public_inputs
 
 PYTHON_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-SOLUTION_TAG = re.compile(rb"(?im)^# ?(?:%%|\|).*\btags\b.*\bsolution\b")
 PROSE_CELL = re.compile(rb"# ?%%.*\[(markdown|md|raw)\]")
+DEFINITION = re.compile(r"\b(?:def|class|import|function) (.*)|^(.*?)(?:=|<-)", re.MULTILINE)
 UNIX = 3  # a zip file names the system that made it
 
 
@@ -27,24 +29,22 @@ def download(
     markdown: Mapping[int, str],
     root: Path,
     *,
-    solutions: bool,
+    visible: Collection[str],
     extra_files: Mapping[str, bytes],
 ) -> tuple[str, bytes]:
     """The name and content of an .ipynb file, or of a .zip file if it needs other files too.
 
     `markdown` has the text of each Markdown cell, and under 0 that of a closing cell.
+    `visible` has the visibilities that the reader may see.
     """
-    cells = [cell for cell in notebook.cells if solutions or "solution" not in cell.tags]
+    cells = [cell if cell.visibility in visible else _stub(cell) for cell in notebook.cells]
+    cells = _without_unneeded([cell for cell in cells if cell.visibility in visible or cell.stub])
     path = PurePosixPath(notebook.path).with_suffix(".ipynb")
     document = _document(notebook, cells, markdown)
-    inputs = run.inputs if run else {}
-    needed = {name for number in (0, *(c.number for c in cells)) for name in inputs.get(number, ())}
-    # Python reads a module once, so one that a solution imports first seems to be its own.
-    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-    needed |= imported(root, code, set().union(*inputs.values()))
+    needed = public_inputs(notebook, run, root, visible) if run else frozenset()
     files = {
-        name: _code_alone(name, content, solutions)
-        for name, content in _read(root, needed - {notebook.path, str(path)})
+        name: _code_alone(name, _content(name, file, visible))
+        for name, file in _files(root, needed - {notebook.path, str(path)})
     }
     # A folder wherever it will list or save files. What it merely listed may be private.
     folders = {PurePosixPath(name) for name in needed if name.endswith("/")}
@@ -54,6 +54,24 @@ def download(
     if not files:
         return path.name, document
     return f"{path.stem}.zip", _archive(path.stem, {**files, str(path): document})
+
+
+def _stub(cell: Cell) -> Cell:
+    return replace(cell, source=cell.stub, code=cell.stub)
+
+
+def _without_unneeded(cells: list[Cell]) -> list[Cell]:
+    """Code that Quarto's options hide comes along only if later code uses a name that it binds."""
+    kept: list[Cell] = []
+    used: set[str] = set()
+    for cell in reversed(cells):
+        if cell.kind == "code":
+            bound = re.findall(r"\w+", " ".join(map("".join, DEFINITION.findall(cell.code))))
+            if is_code_withheld(cell) and used.isdisjoint(bound):
+                continue
+            used.update(re.findall(r"\w+", cell.code))
+        kept.append(cell)
+    return kept[::-1]
 
 
 def _document(notebook: Notebook, cells: list[Cell], markdown: Mapping[int, str]) -> bytes:
@@ -99,36 +117,32 @@ def _is_public(path: PurePosixPath) -> bool:
     )
 
 
-def _read(root: Path, names: set[str]) -> Iterator[tuple[str, bytes]]:
+def _files(root: Path, names: Collection[str]) -> Iterator[tuple[str, Path]]:
     root = root.resolve()
     for name in names:
         file = (root / name).resolve()  # a link may lead outside, or to a hidden file
         is_inside = file.is_relative_to(root) and file.is_file()
         if is_inside and _is_public(PurePosixPath(file.relative_to(root).as_posix())):
-            yield name, file.read_bytes()
+            yield name, file
 
 
-def _code_alone(name: str, content: bytes, solutions: bool) -> bytes:
+def _content(name: str, file: Path, visible: Collection[str]) -> bytes:
+    copy = None if "solution" in visible else learner_copy(name, file)[0]
+    return file.read_bytes() if copy is None else copy
+
+
+def _code_alone(name: str, content: bytes) -> bytes:
     """A helper may itself be a notebook, whose prose may hold solutions and comments too."""
     if name.lower().endswith(".py"):
         parts = re.split(rb"(?m)^(?=# ?%%)", content)
-        code = (part for part in parts if not PROSE_CELL.match(part))
-        return b"".join(part for part in code if solutions or not SOLUTION_TAG.search(part))
+        return b"".join(part for part in parts if not PROSE_CELL.match(part))
     if name.lower().endswith(".ipynb"):
         with suppress(ValueError, KeyError, TypeError):  # then it is no notebook
             document = json.loads(content)
-            document["cells"] = [
-                cell | ({"outputs": []} if "outputs" in cell else {})
-                for cell in document["cells"]
-                if cell["cell_type"] == "code" and (solutions or not _is_solution(cell))
-            ]
+            code = (cell for cell in document["cells"] if cell["cell_type"] == "code")
+            document["cells"] = [cell | {"outputs": []} for cell in code]
             return json.dumps(document, indent=1).encode()
     return content
-
-
-def _is_solution(cell: Mapping[str, Any]) -> bool:
-    is_tagged = "solution" in str(cell["metadata"].get("tags")).lower()
-    return is_tagged or bool(SOLUTION_TAG.search("".join(cell["source"]).encode(errors="replace")))
 
 
 def _archive(folder: str, files: Mapping[str, bytes]) -> bytes:

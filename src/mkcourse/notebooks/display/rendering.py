@@ -14,6 +14,7 @@ from mkcourse.notebooks.display.jupyter_template import render_cell
 from mkcourse.notebooks.display.kernel.report import MEDIA_TYPE
 from mkcourse.notebooks.display.outputs import Shown, choose_forms
 from mkcourse.notebooks.display.probes import SLIDER_LINE
+from mkcourse.notebooks.display.redaction import redacted
 from mkcourse.notebooks.display.tags import is_output_removed, is_removed
 from mkcourse.notebooks.model import Cell, Notebook, Output, Run
 from mkcourse.web.templating import Templates
@@ -28,6 +29,7 @@ SLIDER_DATA = 'document.currentScript.dispatchEvent(new CustomEvent("chart",{{de
 @dataclass(frozen=True, slots=True)
 class Display:
     cells: Mapping[int, str]  # each code cell that leaves something on the page
+    stubs: Mapping[int, str]  # what learners see in place of a private one
     embeds: Mapping[str, Embeddable]  # by `label` and `label.key`
     files: Mapping[str, bytes]  # by their path in the site
     attachments: Mapping[tuple[int, str], str]  # from (cell, name) to a path in `files`
@@ -39,6 +41,7 @@ class _Rendered:
     """One cell's share. It holds no place, so it stays right when prose moves the cell."""
 
     html: str
+    stub: str
     embeds: Mapping[str, Embeddable]
     files: Mapping[str, bytes]
     attachments: Mapping[str, str]
@@ -46,9 +49,13 @@ class _Rendered:
 
 
 def display_notebook(
-    notebook: Notebook, run: Run | None, templates: Templates, cache: Cache
+    notebook: Notebook,
+    run: Run | None,
+    templates: Templates,
+    cache: Cache,
+    private_code: frozenset[str] = frozenset(),
 ) -> Display:
-    """Without a run, the cells show their code alone."""
+    """Without a run, the cells show their code alone. No public cell quotes `private_code`."""
     cells = [cell for cell in notebook.cells if cell.kind == "code" or cell.attachments]
     outputs = run.outputs if run else {}
     key = digest(
@@ -56,18 +63,20 @@ def display_notebook(
         templates.fingerprint,
         notebook.language,
         run.fingerprint if run else "",
+        repr(sorted(private_code)),
         *(repr(_what_shows(cell)) for cell in cells),
     )
-    rendered = cache.remember(
-        key,
-        lambda: [
-            _CellRenderer(cell, notebook.language, templates).render(outputs.get(cell.number, ()))
-            for cell in cells
-        ],
-    )
+
+    def render(cell: Cell) -> _Rendered:
+        private = private_code if cell.visibility == "public" else frozenset()
+        own = [redacted(output, private) for output in outputs.get(cell.number, ())]
+        return _CellRenderer(cell, notebook.language, templates).render(own)
+
+    rendered = cache.remember(key, lambda: list(map(render, cells)))
     pairs = list(zip(cells, rendered, strict=True))
     return Display(
         cells={cell.number: each.html for cell, each in pairs if each.html},
+        stubs={cell.number: each.stub for cell, each in pairs if each.stub},
         embeds={
             name: replace(embed, cell=cell.number)
             for cell, each in pairs
@@ -92,6 +101,8 @@ def _what_shows(cell: Cell) -> tuple[object, ...]:
         cell.kind,
         cell.source if cell.kind == "code" else "",
         sorted(cell.tags),
+        cell.visibility,
+        cell.stub,
         cell.attachments,
     )
 
@@ -105,7 +116,7 @@ class _CellRenderer:
 
     def render(self, outputs: Sequence[Output]) -> _Rendered:
         if self.cell.kind != "code":
-            return _Rendered("", {}, self.files, self._attachments(), self.problems)
+            return _Rendered("", "", {}, self.files, self._attachments(), self.problems)
         readings = (each.get("data", {}).get(MEDIA_TYPE) for each in outputs)
         reading: Mapping[str, Any] = next(filter(None, readings), {})
         shown = self._with_slider(self._shown(outputs), reading)
@@ -113,7 +124,9 @@ class _CellRenderer:
             embeddables(self.cell, shown, reading.get("values"), self._alone) if self.label else {}
         )
         named = {self.label + key: embed for key, embed in embeds.items()}
-        return _Rendered(self._html(shown), named, self.files, {}, self.problems)
+        stub = self.cell.stub and self._html(self.cell.stub, [], self.label)
+        html = self._html(self.cell.code, shown, "" if stub else self.label)
+        return _Rendered(html, stub, named, self.files, {}, self.problems)
 
     def _attachments(self) -> dict[str, str]:
         paths = {}
@@ -179,19 +192,19 @@ class _CellRenderer:
         content = render_cell(self.templates, shown)
         return str(self.templates.render("notebook/embedded.html", content=content))
 
-    def _html(self, shown: Sequence[Shown]) -> str:
+    def _html(self, code: str, shown: Sequence[Shown], label: str) -> str:
         tags = self.cell.tags
-        code = "" if "remove-input" in tags else self.cell.code.lstrip("\n").rstrip()
+        code = "" if "remove-input" in tags else code.lstrip("\n").rstrip()
         shown = [] if "remove-output" in tags else shown
         content = Markup()
         if (code or shown) and not is_removed(self.cell):
             caption = option_text(self.cell, "fig-cap", "tbl-cap") if shown else ""
             content = render_cell(self.templates, shown, code, self.language, tags, caption)
-        if not content and not self.label:  # an embed links to its cell, so a label stays
+        if not content and not label:  # an embed links to its cell, so a label stays
             return ""
         values = {
             "content": content,
-            "label": self.label,
+            "label": label,
             "folded": content and "hide-cell" in tags,
         }
         return str(self.templates.render("notebook/frame.html", **values))

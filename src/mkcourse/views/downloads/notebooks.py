@@ -55,8 +55,8 @@ def _make(site: Site, page: Page) -> Download:
     computation, writer = site.computations[page.path], JupyterWriter(site, page)
     notebook, passages = computation.notebook, site.rendered[page.path].passages
     written = {
-        cell.number: str(writer.write(parts))
-        for cell, parts in zip(notebook.cells, passages, strict=True)
+        cell.number: str(writer.write(stub + parts))
+        for cell, stub, parts in zip(notebook.cells, passages[::2], passages[1::2], strict=True)
         if cell.kind == "markdown"
     }
     if references := site.citing.style.references(site.citing.keys_on(page)):
@@ -74,7 +74,7 @@ def _make(site: Site, page: Page) -> Download:
         computation.run and _without_private_inputs(site, computation.run),
         markdown,
         site.project.root,
-        solutions="solution" in site.readers_see,
+        visible=site.readers_see,
         extra_files=unattached,
     )
     return Download(_beside(page, name), content)

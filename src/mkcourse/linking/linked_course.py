@@ -1,0 +1,132 @@
+"""A course as loaded, with where its links and embeds lead, before any of it is withheld."""
+
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from mkcourse.bibliography import Bibliography
+from mkcourse.cache import Cache
+from mkcourse.course.documents import Document
+from mkcourse.course.model import Course, Page
+from mkcourse.course.project import Project
+from mkcourse.course.settings import Settings
+from mkcourse.findings import Finding
+from mkcourse.linking.addresses import Addresses
+from mkcourse.markup.nodes import Embed, Node, Parts, Rendered, Secrecy, walk
+from mkcourse.notebooks.display import Display, Embeddable
+from mkcourse.notebooks.model import Notebook, Run
+from mkcourse.web.templating import Templates
+
+N = TypeVar("N", bound=Node)
+
+
+@dataclass(frozen=True)
+class Computation:
+    notebook: Notebook
+    run: Run | None  # None while it has yet to run
+    display: Display
+
+
+@dataclass(frozen=True)
+class Embedded:
+    notebook: Page
+    source: Embeddable
+    content: Parts
+    caption: Parts
+    visibility: Secrecy  # of its cell
+
+    @property
+    def is_solution(self) -> bool:
+        return self.visibility != "public"
+
+
+def learners_see(settings: Settings) -> frozenset[Secrecy]:
+    return frozenset(["public", "solution"] if settings.publish_solutions else ["public"])
+
+
+@dataclass(frozen=True, eq=False)
+class LinkedCourse:
+    """The mappings are by path from the root."""
+
+    project: Project
+    settings: Settings
+    templates: Templates
+    cache: Cache
+    course: Course
+    documents: Mapping[str, Document]
+    rendered: Mapping[str, Rendered]
+    computations: Mapping[str, Computation]
+    waiting: Mapping[str, Notebook]  # those that have yet to run as they now are
+    bibliography: Bibliography
+    files: Mapping[str, str]  # the author's other files, and their places in the site
+    made: frozenset[str]  # places in the site that the build or the theme fills
+    findings: tuple[Finding, ...]  # of loading, apart from those in documents and renderings
+
+    @property
+    def words(self) -> Mapping[str, str]:
+        return self.templates.words
+
+    @cached_property
+    def figures(self) -> dict[str, bytes]:
+        """What notebooks drew or have attached, by its place in the site."""
+        displays = (each.display for each in self.computations.values())
+        return {uri: data for display in displays for uri, data in display.files.items()}
+
+    @cached_property
+    def paired(self) -> dict[str, str]:
+        """Each script that jupytext keeps in step with a notebook, and that notebook."""
+        return {
+            script: path
+            for path, each in self.computations.items()
+            for suffix in each.notebook.paired_suffixes
+            if (script := f"{posixpath.splitext(path)[0]}.{suffix}") in self.files
+        }
+
+    @cached_property
+    def addresses(self) -> Addresses:
+        return Addresses(
+            self.project, self.course, self.files, self.made, self.paired, self.rendered
+        )
+
+    @cached_property
+    def learners_see(self) -> frozenset[Secrecy]:
+        return learners_see(self.settings)
+
+    @cached_property
+    def readers_see(self) -> frozenset[Secrecy]:
+        """The same, for this build's audience."""
+        is_learner = self.project.audience == "learner"
+        return self.learners_see if is_learner else frozenset(["public", "solution", "notes"])
+
+    def facts(self, page: Page, kind: type[N]) -> Iterator[tuple[N, Secrecy]]:
+        """The page's own nodes of one kind, whoever may see them."""
+        return iter(self.rendered[page.path].by_type.get(kind, ()))  # type: ignore[arg-type]
+
+    def facts_with_embeds(
+        self, page: Page, kind: type[N], follows: Callable[[Embedded], bool] = bool
+    ) -> Iterator[tuple[N, Secrecy]]:
+        if Embed not in self.rendered[page.path].by_type:
+            yield from self.facts(page, kind)
+            return
+        for node, secrecy in self.rendered[page.path].facts:
+            if isinstance(node, kind):
+                yield node, secrecy
+            if isinstance(node, Embed) and (found := self.embedded(node, page)) and follows(found):
+                inside = walk(found.content + found.caption, secrecy)
+                yield from ((part, hidden) for part, hidden in inside if isinstance(part, kind))
+
+    def notebook_of(self, embed: Embed, page: Page) -> Page | None:
+        found = self.course.notebook_candidates(embed.notebook) if embed.notebook else [page]
+        return found[0] if len(found) == 1 and found[0].kind == "notebook" else None
+
+    def embedded(self, embed: Embed, page: Page) -> Embedded | None:
+        notebook = self.notebook_of(embed, page)
+        computation = self.computations.get(notebook.path) if notebook else None
+        source = computation.display.embeds.get(embed.label) if computation else None
+        if not (notebook and computation and source):
+            return None
+        cell = next(cell for cell in computation.notebook.cells if cell.number == source.cell)
+        content, caption = self.rendered[notebook.path].embeds[embed.label]
+        return Embedded(notebook, source, content, caption, cell.visibility)
