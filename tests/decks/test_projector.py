@@ -1,10 +1,12 @@
 """`check --slides` and `export pdf`, which start a browser of their own."""
 
+import io
 import shutil
 import sys
 
 import pytest
-from pypdf import PdfReader
+from pypdf import PdfReader, PdfWriter
+from pypdf.annotations import Text
 
 from courses import page
 from mkcourse.projector.chromium import BROWSERS
@@ -96,3 +98,31 @@ def test_each_deck_has_a_file_name_of_its_own_and_can_be_asked_for_by_it(course)
     assert export("end") == [
         "Error: `end` is the id of several decks. Use one of: `d-end`, `e-end`."
     ]
+
+
+def test_export_overwrites_only_what_it_made(course):
+    def export():
+        return course.run("mkcourse", "export", "pdf")
+
+    file = course.root / "pdf/b.pdf"
+    course.write({f"docs/{name}.md": page("# Birch", kind="deck") for name in "ab"})
+    course.write({"pdf/b.pdf": "%PDF Mine"})
+    result = export()
+    assert (result.exit_code, "b.pdf" in result.output) == (2, True)
+    assert (list(file.parent.iterdir()), file.read_text()) == ([file], "%PDF Mine")
+
+    file.unlink()
+    export()
+    course.write({"docs/b.md": page("# Cedar", kind="deck")})
+    assert export().exit_code == 0
+    assert "Cedar" in PdfReader(file).pages[0].extract_text()
+
+    exported = file.read_bytes()
+    for is_appended in (True, False):
+        editor = PdfWriter(clone_from=io.BytesIO(exported))
+        if is_appended:
+            editor = PdfWriter(io.BytesIO(exported), incremental=True)
+        editor.add_annotation(0, Text(rect=(0, 0, 9, 9), text="Say more"))
+        editor.write(file)
+        assert export().exit_code == 2
+        assert PdfReader(file).pages[0].annotations

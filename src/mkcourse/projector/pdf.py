@@ -1,7 +1,9 @@
 """Decks as PDF files, with a page for each slide."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +26,7 @@ _PUBLISH_LINKS = """(site) => {
   }
 }"""
 _PDF_DATE = re.compile(rb"/(?:CreationDate|ModDate) \(D:[^)]*\)")
+_BLANKED_DATES = re.compile(rb"/Producer \(Skia/PDF[^)]*\)\s+ {30}")
 
 
 def decks_named(site: Site, ids: Sequence[str]) -> list[Page]:
@@ -62,17 +65,41 @@ def _file_names(site: Site) -> dict[Page, str]:
 
 
 def write_pdfs(site: Site, decks: Sequence[Page], folder: Path) -> Iterator[Path]:
-    """Gives each file as it is written."""
+    """Gives each file as it is written. If one would replace the author's own, none is written."""
+    files = {page: folder / f"{site.derived(_file_names)[page]}.pdf" for page in decks}
+    if others := [str(f) for f in files.values() if os.path.lexists(f) and not _is_exported(f)]:
+        raise CannotRun(
+            f"This would overwrite {', '.join(others)}, which mkcourse did not write, or which "
+            "was edited since. Move it, or name another folder with `--output`."
+        )
     with projector(site, online=True) as show:
-        for page in decks:
-            file = folder / f"{site.derived(_file_names)[page]}.pdf"
-            data = _as_pdf(show(page), site.project.site_url)
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(data)
-            except OSError as error:
-                raise CannotRun(f"{file} cannot be written: {error.strerror}.") from None
+        for page, file in files.items():
+            _write_whole(file, _as_pdf(show(page), site.project.site_url))
             yield file
+
+
+def _is_exported(file: Path) -> bool:
+    """Whether it is as `_as_pdf` made it. An editor rewrites a PDF, or appends a revision."""
+    try:
+        data = file.read_bytes()
+    except OSError:
+        return False
+    return bool(_BLANKED_DATES.search(data)) and data.count(b"\nstartxref") == 1
+
+
+def _write_whole(file: Path, data: bytes) -> None:
+    """A full disk or an interruption leaves the file as it was."""
+    real = file.resolve()
+    partial = real.with_name(f".{real.name}.partial")
+    try:
+        real.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(data)
+        partial.replace(real)
+    except OSError as error:
+        raise CannotRun(f"{file} cannot be written: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
 
 
 def _as_pdf(tab: "Tab", site_url: str) -> bytes:
