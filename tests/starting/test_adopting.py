@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -251,3 +253,22 @@ def test_any_layout_gives_the_same_settings(
     if plugins.pop("bibtex", None):
         config["extra"] = (rest.get("extra") or {}) | {"course": {"bib_file": "a.bib"}}
     assert yaml.safe_load(file.read_text()) == config | {"plugins": listed(plugins)}
+
+
+# As the same-dir plugin does.
+ALLOW_THE_ROOT = """
+from mkdocs.config import config_options
+for option in (config_options.DocsDir, config_options.SiteDir):
+    option.post_validation = lambda *_, **__: None
+"""
+
+
+@pytest.mark.parametrize("plugin", [None, {}, {"include": ["a.ipynb"], "execute": False}])
+def test_with_docs_at_the_root_no_notebook_runs_unasked(site, plugin):
+    marks = notebook("open('ran', 'w')")
+    site.write({"a.ipynb": marks, "notebooks/b.ipynb": marks, "hooks/root.py": ALLOW_THE_ROOT})
+    plugins = [] if plugin is None else [{"mkdocs-jupyter": plugin}]
+    init(site.configure(docs_dir=".", plugins=plugins, hooks=["hooks/root.py"]))
+    check = [sys.executable, "-c", "from mkcourse.cli import main; main()", "check"]
+    subprocess.run(check, cwd=site.root, check=True)
+    assert list(site.root.rglob("ran")) == []

@@ -89,7 +89,7 @@ def _jupyter(options: dict[str, Any], config: SiteConfig, carried: Carried) -> N
             note = "A cell that fails now stops the build, unless it is tagged `raises-exception`."
             carried.notes.append(note)
     else:
-        carried.add("saved_outputs", [f"{_exactly(config.docs)}/"])
+        carried.add("saved_outputs", [_all_in(config.docs)])
         carried.notes.append("Your notebooks were never run. Remove `saved_outputs` to run them.")
         options.pop("allow_errors", None)
     carried.drop("mkdocs-jupyter", options)
@@ -108,7 +108,7 @@ def keep_notebooks_out(config: SiteConfig, carried: Carried, *, had_pages: bool)
     inside = [] if had_pages else [f for f, _ in _files(config, config.docs) if f.suffix != ".py"]
     for folder, files in {NOTEBOOKS: outside, config.docs: inside}.items():
         if any(map(is_notebook, files)):
-            carried.add("ignore_notebooks", [pattern := f"{_exactly(folder)}/"])
+            carried.add("ignore_notebooks", [pattern := _all_in(folder)])
             note = f"The site made no pages from {folder}/. To run and publish its notebooks, take"
             carried.notes.append(f"{note} `{pattern}` out of `ignore_notebooks`.")
 
@@ -119,7 +119,7 @@ def _files(config: SiteConfig, folder: str) -> Iterator[tuple[Path, str]]:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for file in (Path(parent, name) for name in sorted(names)):
             if file.suffix in (".ipynb", ".py", ".md") and file.is_file():
-                yield file, f"{folder}/{file.relative_to(top).as_posix()}"
+                yield file, PurePath(folder, file.relative_to(top)).as_posix()
 
 
 def _has_kernel(page: Path) -> bool:
@@ -130,6 +130,11 @@ def _has_kernel(page: Path) -> bool:
 def _as_pattern(glob: str) -> str:
     """The plugin matches a path from its end."""
     return f"**/{PurePath(glob).as_posix()}" if "/" in glob else glob
+
+
+def _all_in(folder: str) -> str:
+    """The pattern for every file in a folder, which may be the root."""
+    return "*" if folder == "." else f"{_exactly(folder)}/"
 
 
 def _exactly(path: str) -> str:
