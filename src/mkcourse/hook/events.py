@@ -2,7 +2,6 @@
 
 import logging
 import math
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,10 +17,11 @@ from mkdocs.utils import CountHandler
 from mkcourse.checks.reports import as_text
 from mkcourse.course.project import CACHE, NOTEBOOKS
 from mkcourse.hook.build import Build
-from mkcourse.hook.failures import template_finding
+from mkcourse.hook.failures import disk_failure, is_disk_failure, template_finding
 from mkcourse.hook.files import from_theme_and_plugins
 from mkcourse.hook.pages import CoursePage
 from mkcourse.hook.project import AUDIENCE_VARIABLE, audience_asked_for, read_project
+from mkcourse.hook.site_folder import refuse_sources
 from mkcourse.hook.staging import Staging
 from mkcourse.hook.stock_plugins import redirect_to_notebooks, refuse_stock_plugins
 from mkcourse.hook.theme import configure_theme
@@ -41,9 +41,11 @@ class Events:
         self.preview: Preview | None = None
         self.edition: Build | Preview | None = None
         self.staging: Staging | None = None
+        self.is_dirty = False
         self.warnings = CountHandler(level=logging.WARNING)
 
     def on_startup(self, command: str, dirty: bool) -> None:
+        self.is_dirty = dirty
         if command == "gh-deploy" and audience_asked_for() == "instructor":
             raise Abort(f"An instructor's site is not for deploying. Unset {AUDIENCE_VARIABLE}.")
         if command == "serve":
@@ -66,6 +68,7 @@ class Events:
 
     def on_pre_build(self, config: MkDocsConfig) -> None:
         assert self.staging
+        refuse_sources(self.staging.site, config)
         self.edition = self.preview or Build(read_project(config, audience_asked_for()))
         self.edition.prepare(config)
         self.staging.begin()
@@ -104,20 +107,21 @@ class Events:
         assert self.staging and self.edition
         if isinstance(self.edition, Build):
             self.edition.audit(config, self.staging.folder)
-        serving: AbstractContextManager[object] = (
-            self.preview.lock if self.preview else nullcontext()
-        )
-        with serving:
             if not (config.strict and self.warnings.get_counts()):  # or MkDocs is about to fail
-                self.staging.replace_site()
+                self.staging.publish(dirty=self.is_dirty)
             config.site_dir = str(self.staging.site)
-            if self.preview:
-                self.preview.on_built()
+        else:
+            with self.edition.lock:
+                self.staging.replace_all()
+                config.site_dir = str(self.staging.site)
+                self.edition.on_built()
         self.edition.pipeline.prune()
         self._end_build()
 
     def on_build_error(self, error: Exception) -> None:
         self._end_build()
+        if is_disk_failure(error):
+            raise Abort(disk_failure(error)) from None
         if self.edition and (finding := template_finding(error, self.edition.pipeline.project)):
             if self.preview and self.preview.is_serving:
                 return  # it shows the finding, and goes on

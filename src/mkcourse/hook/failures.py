@@ -1,8 +1,11 @@
 """An exception from the course's own templates or configuration, as a finding."""
 
+import errno
 import re
+import shutil
 import traceback
 from pathlib import Path
+from typing import TypeGuard
 
 from jinja2 import TemplateError, TemplateSyntaxError
 
@@ -11,6 +14,24 @@ from mkcourse.findings import Finding, Location, Rule
 
 BROKEN_TEMPLATE = Rule("broken-template", "error", "One of the course's templates fails.")
 CANNOT_BUILD = Rule("cannot-build", "error", "The configuration or a hook stops the preview.")
+
+_DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NOT_ALLOWED = (errno.EACCES, errno.EPERM, errno.EROFS)
+
+
+def is_disk_failure(error: BaseException) -> TypeGuard[OSError]:
+    """Whether it comes from a full disk or a lack of permission."""
+    return isinstance(error, OSError) and error.errno in (*_DISK_IS_FULL, *_NOT_ALLOWED)
+
+
+def disk_failure(error: OSError, place: Path | None = None) -> str:
+    """The place, the cause and what to do, in place of a traceback."""
+    where = place or error.filename or "A file cannot be written"
+    if isinstance(error, shutil.Error):  # it holds the text of each copy's error
+        return f"{where}: {error.args[0][0][2]}. Check that the disk has room."
+    if error.errno in _DISK_IS_FULL:
+        return f"{where}: {error.strerror}. Make room on the disk."
+    return f"{where}: {error.strerror}. Check that you may read and write there."
 
 
 def template_finding(error: BaseException, project: Project) -> Finding | None:

@@ -10,6 +10,7 @@ from mkdocs.exceptions import Abort, MkDocsException
 
 from mkcourse.course.project import CONFIG_NAMES, Audience, Project
 from mkcourse.findings import CannotRun
+from mkcourse.hook.failures import disk_failure, is_disk_failure
 from mkcourse.hook.project import is_our_hook, read_project
 from mkcourse.hook.stock_plugins import plugins_as_typed, refuse_stock_plugins
 from mkcourse.linking.site import Site
@@ -55,7 +56,12 @@ def load_project(config_file: Path, audience: Audience) -> Project:
 
 def load_site(config_file: Path | None, audience: Audience, *, execute: bool) -> Site:
     pipeline = Pipeline(load_project(config_file or find_config(Path.cwd()), audience))
-    with closing(pipeline):
-        site = pipeline.load(execute=execute)
+    try:
+        with closing(pipeline):
+            site = pipeline.load(execute=execute)
+    except OSError as error:
+        if not is_disk_failure(error):
+            raise
+        raise CannotRun(disk_failure(error)) from None
     pipeline.prune()
     return site

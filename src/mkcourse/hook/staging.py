@@ -1,12 +1,15 @@
 """MkDocs empties `site/` before it builds. We have it build elsewhere, and move a good site in."""
 
 import logging
-import shutil
 from pathlib import Path
 
 from filelock import FileLock
 from mkdocs.commands import build
-from mkdocs.utils import clean_directory
+from mkdocs.exceptions import Abort
+
+from mkcourse.hook.failures import disk_failure
+from mkcourse.hook.site_folder import paths_to_keep, write_manifest
+from mkcourse.hook.swap import recover, remove_tree, swap_in
 
 
 class Staging(logging.Filter):
@@ -24,20 +27,27 @@ class Staging(logging.Filter):
     def begin(self) -> None:
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         self._lock.acquire()  # two builds at once take turns
-        shutil.rmtree(self.folder, ignore_errors=True)
+        remove_tree(self.folder)
+        recover(self.site.resolve())
         build.log.addFilter(self)
 
-    def replace_site(self) -> None:
-        """Like MkDocs, this leaves the site folder's hidden files, such as `.git`."""
+    def publish(self, *, dirty: bool) -> None:
+        """Replaces what an earlier build wrote. `dirty` lets other files stay beside the site."""
+        site = self.site.resolve()
+        try:
+            site.mkdir(parents=True, exist_ok=True)
+            keep = paths_to_keep(site, write_manifest(self.folder), dirty=dirty)
+            swap_in(self.folder, site, keep)
+        except OSError as error:
+            raise Abort(disk_failure(error, self.site)) from None
+
+    def replace_all(self) -> None:
+        """For the preview, whose folder is a temporary one that nobody else uses."""
         self.site.mkdir(parents=True, exist_ok=True)
-        clean_directory(str(self.site))
-        for entry in self.folder.iterdir():
-            if entry.is_dir() and (self.site / entry.name).exists():
-                shutil.rmtree(self.site / entry.name)
-            shutil.move(entry, self.site / entry.name)
+        swap_in(self.folder, self.site, keep=())
 
     def end(self) -> None:
         build.log.removeFilter(self)
         if self._lock.is_locked:
-            shutil.rmtree(self.folder, ignore_errors=True)
+            remove_tree(self.folder)
             self._lock.release(force=True)
