@@ -57,6 +57,7 @@ nav:
   - The mkcourse guide:
       - guide/index.md
       - guide/pages.md
+      - guide/math.md
       - guide/citations.md
       - guide/notebooks.md
       - guide/decks.md

@@ -36,7 +36,13 @@ def vendor(root: Path) -> None:
                 raise FileNotFoundError(f"{package} has no {pattern}")
             for file in files:
                 shutil.copy(file, target / folder)
+    add_chemistry(root / "node_modules/katex/dist/contrib", target / "katex/katex.min.js")
     cut_blackboard_letters(root / "node_modules/katex/dist/fonts", target / "katex/fonts")
+
+
+def add_chemistry(extensions: Path, katex: Path) -> None:
+    r"""KaTeX's mhchem extension gives \ce and \pu."""
+    katex.write_bytes(katex.read_bytes() + b"\n" + (extensions / "mhchem.min.js").read_bytes())
 
 
 def cut_blackboard_letters(fonts: Path, target: Path) -> None:

@@ -4,13 +4,11 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from courses import lesson, page
-from mkcourse.views.writers.tex import standalone_tex
+from mkcourse.views.writers.tex import Macros
 
 TITLE = 'Roots, "stems" and <b>leaves</b>'
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
 QUESTIONS = r"""
-$\newcommand{\girth}{g}$
-
 ??? question "Is $a < \KL{p}{q}$?"
 
     Yes [@oak], as in [[bark]]: ![A ring](ring.svg)
@@ -56,7 +54,6 @@ def test_cards_have_math_pictures_choices_citations_and_their_lesson(trees, read
     assert TITLE in deck.names
 
     assert r"Is \(\def\KL#1#2{D(#1 \| #2)}a &lt; \KL{p}{q}\)?" in front
-    assert r"\(\newcommand{\girth}{g}\)" in LexborHTMLParser(front).css_first("[hidden]").text()
     assert r"\[x^2\]" in back and "katex" not in front + back
     assert "Yes (Oak 2020), as in" in back
     assert '<a href="https://trees.example/course/2-bark/">Lesson 2</a>' in back
@@ -115,4 +112,42 @@ def test_the_same_sources_give_the_same_deck_and_feed(trees, monkeypatch):
     ],
 )
 def test_a_formula_brings_the_macros_that_it_uses(tex, expected):
-    assert standalone_tex(tex, {r"\a": r"\b+\a", r"\b": "1", r"\R": "R"}) == expected
+    assert Macros({r"\a": r"\b+\a", r"\b": "1", r"\R": "R"}).standalone(tex) == expected
+
+
+@pytest.mark.parametrize(
+    ("earlier", "tex", "expected"),
+    [
+        (r"\newcommand*\f[2][n]{#1#2} x", r"\f y", r"\newcommand{\f}[2][n]{#1#2}\f y"),
+        (r"\providecommand{\a}{2}\providecommand{\alpha}{2}", r"\a\alpha", r"\def\a{1}\a\alpha"),
+        (r"\providecommand{\R}{Q}", r"\R", r"\newcommand{\R}{Q}\R"),
+        (r"\DeclareMathOperator*{\m}{m}", r"\m", r"\DeclareMathOperator*{\m}{m}\m"),
+        (r"\gdef\f(#1){#1\a}", r"\f(x)", r"\def\a{1}\def\f(#1){#1\a}\f(x)"),
+        (r"\let\b\a \def\a{2}", r"\b", r"\def\a{1}\let\b\a \def\a{2}\b"),
+        (r"\let\o\vec \def\vec{\o}", r"\vec x", r"\let\o\vec \def\vec{\o}\vec x \let\vec\o"),
+        ("% \\def\\a{2}\n", r"\a", r"\def\a{1}\a"),
+        (
+            r"\newenvironment{e}{(}{)}",
+            r"\begin{e}x\end{e}",
+            r"\newenvironment{e}{(}{)}\begin{e}x\end{e}",
+        ),
+    ],
+)
+def test_a_formula_brings_the_definitions_of_earlier_ones(earlier, tex, expected):
+    macros = Macros({r"\a": "1"})
+    macros.standalone(earlier)
+    assert macros.standalone(tex) == expected
+
+
+def test_each_card_has_the_definition_in_force_at_its_place(course, read_deck):
+    def asking(name):
+        return f'\n\n??? question "{name} $\\vv$?"\n\n    So.\n\n'
+
+    first, second = r"$\newcommand{\vv}{202}$", r"$\renewcommand{\vv}{303}$"
+    body = asking("A") + first + asking("B") + second + asking("C")
+    course.set(macros={"vv": "101"}).write({"docs/a.md": lesson("A", body)})
+    assert [text(front) for front, _, _ in read_deck(course.build()).notes.values()] == [
+        r"A \(\def\vv{101}\vv\)?",
+        r"B \(\newcommand{\vv}{202}\vv\)?",
+        r"C \(\renewcommand{\vv}{303}\vv\)?",
+    ]

@@ -1,6 +1,5 @@
 """The course's questions as an Anki deck."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,12 +8,10 @@ from markupsafe import Markup, escape
 from mkcourse.cache import digest
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Formula, Parts, Private, Question
+from mkcourse.markup.nodes import Parts, Private, Question
 from mkcourse.views.writers.portable import AnkiWriter, WrittenChoice
 
 ANKI_DECK = "questions.apkg"
-
-_DEFINES = re.compile(r"\\((re)?newcommand|g?def)\b")
 
 
 class _Card(NamedTuple):
@@ -24,7 +21,6 @@ class _Card(NamedTuple):
     prompt: Markup
     choices: Sequence[WrittenChoice]
     answer: Markup
-    definitions: Markup  # the page's formulas that define commands
     page: str
     href: str
     tag: str
@@ -61,8 +57,6 @@ def _questions(site: Site, page: Page) -> list[Question]:
 def _cards(writer: AnkiWriter, questions: list[Question]) -> Iterator[_Card]:
     site, page = writer.site, writer.page
     key = site.course.key(page)
-    formulas = site.own_shown(page, Formula)
-    definitions = writer.write(formula for formula in formulas if _DEFINES.search(formula.tex))
     address = writer.url(page.url)
     for question in questions:
         yield _Card(
@@ -70,7 +64,6 @@ def _cards(writer: AnkiWriter, questions: list[Question]) -> Iterator[_Card]:
             prompt=writer.write(question.prompt),
             choices=writer.choices(question.choices),
             answer=writer.write(question.answer),
-            definitions=definitions,
             page=page.full_title,
             href=address and f"{address}#{question.id}",
             tag="_".join(key.split()),
@@ -84,7 +77,6 @@ def _package(site: Site, cards: list[_Card], pictures: dict[str, bytes]) -> byte
 
     def note(card: _Card) -> Note:
         front = html.asked(card.prompt, card.choices)
-        front = html.definitions(card.definitions) + front if card.definitions else front
         source = html.link(card.href, {}, card.page) if card.href else escape(card.page)
         return Note(card.id, (front, html.answered(card.choices, card.answer), source), card.tag)
 

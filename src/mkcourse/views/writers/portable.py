@@ -1,6 +1,7 @@
 """Writes rendered parts as plain HTML that works away from the site."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -12,8 +13,9 @@ from mkcourse.course.model import Page
 from mkcourse.linking.addresses import Target
 from mkcourse.linking.site import Site
 from mkcourse.markup import nodes
+from mkcourse.markup.math.definitions import DEFINES
 from mkcourse.views.writers.base import Writer, joined
-from mkcourse.views.writers.tex import standalone_tex
+from mkcourse.views.writers.tex import Macros, standalone_formulas
 
 WrittenChoice = tuple[Markup, bool, Markup]  # its text, whether it is right, and its feedback
 
@@ -50,7 +52,20 @@ class PortableWriter(Writer):
         return self.cite_unlinked(cluster)
 
     def tex(self, node: nodes.Formula) -> str:
-        return standalone_tex(node.tex.strip(), self.site.settings.macros)
+        macros = self.site.settings.macros
+        return self._page_tex.get(node) or Macros(macros).standalone(node.tex.strip())
+
+    @cached_property
+    def _page_tex(self) -> dict[nodes.Formula, str]:
+        """Empty for a page that defines nothing, since then the order does not matter."""
+        formulas = [formula for formula, _ in self.site.facts(self.page, nodes.Formula)]
+        if not any(DEFINES.search(formula.tex) for formula in formulas):
+            return {}
+        return standalone_formulas(formulas, self.site.settings.macros, self.kept_formulas())
+
+    def kept_formulas(self) -> Container[nodes.Formula]:
+        """Those whose definitions last, because the reader typesets them all in order."""
+        return ()
 
     def address(self, node: nodes.Address) -> str:
         target = self.site.addresses.resolve(node)
@@ -90,6 +105,11 @@ class AnkiWriter(PortableWriter):
 class JupyterWriter(PortableWriter):
     def formula(self, node: nodes.Formula) -> str:
         return str(self.html.tex(self.tex(node), node.display))
+
+    def kept_formulas(self) -> Container[nodes.Formula]:
+        cells = nodes.walk(self.site.rendered[self.page.path].body)
+        shown = (part for part, secrecy in cells if secrecy in self.site.readers_see)
+        return {part for part in shown if isinstance(part, nodes.Formula)}
 
     def picture_address(self, name: str) -> str:
         return f"attachment:{name}" if attachment_type(name) else f"pictures/{name}"

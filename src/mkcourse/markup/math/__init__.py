@@ -1,0 +1,1 @@
+"""The parts of `markup/typesetting.py`: KaTeX, its errors, and a formula as plain text."""
