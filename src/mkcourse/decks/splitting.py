@@ -13,6 +13,7 @@ from mkcourse.decks.directives import read_comment
 from mkcourse.decks.tokens import Token, tokens
 from mkcourse.files import OVER_LIMIT
 from mkcourse.findings import Location, Refused
+from mkcourse.markup.blocks.parser import parse
 from mkcourse.markup.draft import Draft
 from mkcourse.markup.options import UNSUPPORTED
 
@@ -54,8 +55,9 @@ class _Splitter:
         self._titles: dict[int, tuple[list[Line], int]] = {}  # cell and line, by slide
 
     def slides(self) -> list[SlideSource]:
-        position = 0
-        for count, token in enumerate(tokens(self._text)):
+        position, code = 0, _indented_code(self._lines)
+        found = tokens(self._text, lambda place: bisect_right(self._starts, place) - 1 in code)
+        for count, token in enumerate(found):
             self._copy(position, token.start)
             position = token.end
             at = self._location(token.start)
@@ -107,10 +109,6 @@ class _Splitter:
     def _title(self, token: Token, at: Location) -> None:
         self._titles.setdefault(len(self._slides) - 1, (self._cell, len(self._cell) - 1))
 
-    def _wrapper(self, token: Token, at: Location) -> str:
-        """In CommonMark, which these decks are written for, a blank line resumes Markdown."""
-        return f'{token.text} markdown="1"'
-
     def _footnote(self, token: Token, at: Location) -> str:
         footnotes = self._slides[-1].footnotes
         footnotes.append(Value(token.text, at, at))
@@ -132,11 +130,22 @@ class _Splitter:
         if name == "step":
             indent = self._cell[-1] if self._cell[-1].isspace() else ""
             return f"\n\n{indent}{self._html.step()}\n\n"
+        if name == "notes":
+            first, last = (bisect_right(self._starts, p) for p in (token.start, token.end - 1))
+            lines = self._lines[first - 1 : last]
+            self._draft.private_lines |= {line.location: "notes" for line in lines}
         if name == "row-columns":
             slide.rows[-1].columns = value
         else:
             slide.directives[name].append(value)
         return ""
+
+
+def _indented_code(lines: Sequence[Line]) -> set[int]:
+    """The indexes of its lines. An indented comment by itself is a directive, as anywhere else."""
+    blocks = parse(lines).walk() if any(line.startswith(("    ", "\t")) for line in lines) else ()
+    code = (b for b in blocks if b.kind == "code_block" and not b.text.lstrip().startswith("<!--"))
+    return {index for block in code for index in range(block.start, block.end)}
 
 
 def _take_title(cell: list[Line], index: int) -> Line:

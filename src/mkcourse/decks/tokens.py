@@ -1,7 +1,7 @@
 """Finds what slides add to Markdown, and passes over code, formulas and folded answers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 _BRACKETED = r"(?:[^\[\]\n]|\n(?![\n|=-])|\[(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+\])++"
@@ -11,7 +11,6 @@ _TOKEN = re.compile(
     | ^(?P<indent>[ ]*+)(?:\?\?\?|!!![ \w]{{0,40}}solution).*(?:\n(?:(?P=indent)[ \t].*|[ \t]*$))*+
     | ^(?:(?P<slide>-{{3,}}+)|(?P<row>={{3,}}+)|[ ]{{0,3}}(?P<column>\|\|\|))[ \t]*$
     | ^(?P<title>\#\#?)(?=[ \t]+\S)
-    | ^(?P<wrapper><div\b(?![^<>\n]*markdown=)[^<>\n]*+)(?=>[ ]*\n[ ]*\n)
     | <(?P<element>pre|script|style|textarea|details)(?=[\s>])
     | (?P<comment><!--)
     | \^\[(?P<footnote>{_BRACKETED})\]
@@ -22,7 +21,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
-_KINDS = ("slide", "row", "column", "title", "wrapper", "footnote")
+_KINDS = ("slide", "row", "column", "title", "footnote")
 
 
 class Token(NamedTuple):
@@ -32,7 +31,8 @@ class Token(NamedTuple):
     text: str  # of a comment or footnote, what is inside; of a fence, its language
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokens(text: str, is_code: Callable[[int], bool]) -> Iterator[Token]:
+    """`is_code` says whether a position is in a block of indented code."""
     position = 0
     never_closed: set[str] = set()  # so that the rest of the text is searched once for each
 
@@ -44,7 +44,9 @@ def tokens(text: str) -> Iterator[Token]:
 
     while found := _TOKEN.search(text, position):
         position = found.end()
-        if kind := next((kind for kind in _KINDS if found[kind]), None):
+        if is_code(found.start()):
+            position = found.start() + 1
+        elif kind := next((kind for kind in _KINDS if found[kind]), None):
             yield Token(kind, *found.span(), found[kind])
         elif found["comment"] and (closing := closer("--!?>")):
             yield Token("comment", found.start(), closing.end(), text[position : closing.start()])

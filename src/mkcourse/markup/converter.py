@@ -1,7 +1,7 @@
 """Turns fragments of Markdown or HTML into HTML with placeholders for nodes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -11,13 +11,23 @@ from mkcourse.course.front_matter import NUMBERED_KINDS
 from mkcourse.course.passages import Line
 from mkcourse.markup.draft import Draft
 from mkcourse.markup.extension import CourseExtension, make_markdown
-from mkcourse.markup.passes import footnotes, glossary, headings, links, questions, tidying
+from mkcourse.markup.passes import (
+    abbreviations,
+    footnotes,
+    glossary,
+    headings,
+    ids,
+    links,
+    questions,
+    tidying,
+)
 from mkcourse.markup.passes.fragment import Fragment
 from mkcourse.markup.syntax import grammar
 
 # A node takes its children with it, so what can stand inside another is read first.
 PASSES = (
     tidying.render_outputs,
+    abbreviations.hide_private_abbreviations,
     links.read_links,
     footnotes.read_footnotes,
     headings.read_headings,
@@ -34,13 +44,10 @@ class Converter:
         configs: Mapping[str, Mapping[str, Any]],
         words: Mapping[str, str],
     ) -> None:
-        self._ours = CourseExtension(grammar(words))
-        self._blocks = make_markdown(self._ours, extensions, configs)
-        self._phrases = make_markdown(self._ours, extensions, configs)
-        processors = self._phrases.parser.blockprocessors
-        paragraph = processors["paragraph"]
-        self._phrases.parser.blockprocessors = type(processors)()
-        self._phrases.parser.blockprocessors.register(paragraph, "paragraph", 0)
+        self._converters = {}
+        for inline in (False, True):
+            ours = CourseExtension(grammar(words), inline=inline)
+            self._converters[inline] = ours, make_markdown(ours, extensions, configs)
         self._labels = tuple(words[kind] for kind in NUMBERED_KINDS)
 
     def markdown(self, draft: Draft, lines: Sequence[Line], *, inline: bool) -> Markup:
@@ -51,19 +58,29 @@ class Converter:
             lines = [Line(text, lines[0].location)]
         if not any(map(str.strip, lines)):
             return Markup()
-        self._ours.begin(draft, lines, inline=inline)
-        markdown = self._phrases if inline else self._blocks
+        ours, markdown = self._converters[inline]
+        ours.begin(draft, lines)
         markdown.parser.state.clear()  # an earlier refusal may have left it in mid-block
         html = markdown.reset().convert("\n".join(lines))
         if inline:
             html = html.removeprefix("<p>").removesuffix("</p>")
-        return self.html(draft, html, lines)
+        return self._read(draft, html, lines, (ids.make_ids_unique, *PASSES))
 
     def html(self, draft: Draft, html: str, lines: Sequence[Line]) -> Markup:
+        """It keeps its ids, which its own scripts and styles may name."""
+        return self._read(draft, html, lines, PASSES)
+
+    def _read(
+        self,
+        draft: Draft,
+        html: str,
+        lines: Sequence[Line],
+        passes: Sequence[Callable[[Fragment], None]],
+    ) -> Markup:
         html = draft.stash.with_raw_html(html)
         body = LexborHTMLParser(f"<!doctype html><body>{html}").css("body")[0]
         fragment = Fragment(draft, body, lines)
         tidying.tidy(fragment, html)
-        for read in PASSES:
+        for read in passes:
             read(fragment)
         return Markup(body.inner_html or "")

@@ -18,6 +18,7 @@ class Dialect:
     words: Mapping[str, str]
     templates: Path | None
     directives: tuple[str, ...] = ()  # names that `<!-- name -->` may have
+    publish_solutions: bool = False
 
     @property
     def is_pure(self) -> bool:

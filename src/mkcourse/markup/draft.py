@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from mkcourse.course.passages import Line, Manuscript
 from mkcourse.findings import Finding, Location
-from mkcourse.markup.nodes import Address, Node, Parts
+from mkcourse.markup.nodes import Address, Node, Parts, Secrecy
 from mkcourse.markup.stash import Held, Shape, Stash
 from mkcourse.web.templating import Templates
 
@@ -35,7 +35,7 @@ class Draft:
     commented_out: list[Address] = field(default_factory=list)
     roles: dict[int, str] = field(default_factory=dict)  # of the headings in force, by level
     github_anchors: Counter[str] = field(default_factory=Counter)
-    footnote_lists: int = 0
+    private_lines: dict[Location, Secrecy] = field(default_factory=dict)
     figures: int = 0
     _last_suffix: Counter[str] = field(default_factory=Counter)  # of each id that was wanted again
 

@@ -1,33 +1,30 @@
-"""The Python-Markdown extension that runs our scanner, and the others that a course needs."""
+"""The Python-Markdown extension that reads our dialect, and the others that a course needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from markdown import Extension, Markdown
+from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
-from markdown.util import AtomicString, code_escape
 
 from mkcourse.course.passages import Line
-from mkcourse.findings import Refused
+from mkcourse.markup.blocks.builder import BARE, Builder
+from mkcourse.markup.blocks.checks import check_blocks
+from mkcourse.markup.blocks.parser import parse
+from mkcourse.markup.blocks.private_lines import private_lines
 from mkcourse.markup.dialect import short_name
 from mkcourse.markup.draft import Draft
-from mkcourse.markup.fence_marks import align_fences
-from mkcourse.markup.fences import FENCES, write_fence
-from mkcourse.markup.github import Labels, markdown_in_html
-from mkcourse.markup.indentation import reindent
-from mkcourse.markup.nodes import Parts
+from mkcourse.markup.link_labels import LinkLabels
 from mkcourse.markup.passes.questions import SEALED
-from mkcourse.markup.scanner import Grammar, Scanner
-from mkcourse.markup.stash import RESERVED, Held
-from mkcourse.markup.syntax import brackets
+from mkcourse.markup.scanner import Grammar, Scanner, Source
+from mkcourse.markup.stash import RESERVED
 
 NEEDED = (
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "sane_lists", "tables"),
     *("pymdownx.details", "pymdownx.highlight", "pymdownx.superfences", "pymdownx.tasklist"),
-    "pymdownx.tilde",
+    *("pymdownx.tabbed", "pymdownx.tilde"),
 )
 DONE_BY_US = {
     *("toc", "meta", "fenced_code", "pymdownx.arithmatex", "pymdownx.snippets"),
@@ -36,69 +33,53 @@ DONE_BY_US = {
 
 
 class CourseExtension(Extension):
-    """Converts one fragment at a time; `begin` says which."""
+    """Converts one fragment at a time; `begin` says which. A phrase is `inline`."""
 
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, *, inline: bool) -> None:
         super().__init__()
-        self.grammar = grammar
+        self._grammar, self._inline = grammar, inline
 
-    def begin(self, draft: Draft, lines: Sequence[Line], *, inline: bool) -> None:
-        self.draft, self.inline = draft, inline
-        self.lines = [Line(RESERVED.sub("", line), line.location) for line in lines]
-        if not inline:
-            self.lines = list(align_fences(draft, self.lines))
-        self._searched = 0
+    def begin(self, draft: Draft, lines: Sequence[Line]) -> None:
+        self._draft = draft
+        self._lines = [Line(RESERVED.sub("", line), line.location) for line in lines]
 
     def extendMarkdown(self, md: Markdown) -> None:
-        md.preprocessors.deregister("normalize_whitespace")  # it would expand tabs in code
-        md.preprocessors.register(_Step(self._located_lines), "course-lines", 1000)
-        md.preprocessors.register(_Step(partial(self._scan, md)), "course-scanner", 24)  # after fences
-        md.preprocessors.register(_Step(partial(self._html, md)), "course-html", 19)
-        md.references = Labels(md)
-        md.treeprocessors.register(_IndentedCode(self), "course-code", 35)  # before highlighting
+        self._md = md
+        steps = md.preprocessors
+        steps.deregister("normalize_whitespace")  # it would expand tabs in code
+        steps.deregister("html_block")
+        steps.register(_Step(lambda _: self._lines), "course-lines", 1000)
+        steps.register(_Step(self._read), "course-blocks", -1000)  # after other extensions' edits
+        # Superfences gets one fence at a time from the builder, but looks itself up by this name.
+        steps.register(steps["fenced_code_block"], "fenced_code_block", -1001)
+        md.references = LinkLabels(md)
         md.treeprocessors.register(_SealedSolutions(), "course-solutions", -10)
+        md.postprocessors.register(_BareElements(), "course-bare", 1000)
 
-    def _located_lines(self, _: list[str]) -> list[str]:
-        return [*self.lines, "", ""]
+        processors = md.parser.blockprocessors
+        self._builder = Builder(md.parser, self._grammar)
+        processors.register(self._builder, "course-blocks", 85)  # inside PyMdown's `///` blocks
+        if self._inline:
+            md.parser.blockprocessors = type(processors)()
+            md.parser.blockprocessors.register(processors["paragraph"], "paragraph", 0)
 
-    def _html(self, md: Markdown, texts: list[str]) -> Iterable[str]:
-        return markdown_in_html(md, self._fences, texts)
-
-    def _scan(self, md: Markdown, texts: list[str]) -> list[str]:
-        self._fences = md.htmlStash.html_counter
-        lines, location = [], self.lines[0].location
-        for text in texts:
+    def _read(self, texts: list[str]) -> list[str]:
+        lines, location = [], self._lines[0].location
+        for text in texts:  # a line that another extension made takes the place of the one above
             location = text.location if isinstance(text, Line) else location
-            lines.append(Line(text.expandtabs(4) if text.strip() else "", location))
-        scanner = Scanner(self.draft, lines, inline=self.inline)
-        scanner.scan(self.grammar)
-        brackets.finish(scanner)
-        return list(scanner.result() if self.inline else reindent(self.draft, scanner.result()))
-
-    def fence(self, name: str, src: str, *_: Any, **__: Any) -> str:
-        """Superfences calls this in reading order, but does not say where the fence is."""
-        texts = src.split("\n")
-        opening = next(
-            (
-                index
-                for index in range(self._searched, len(self.lines) - len(texts))
-                if name in self.lines[index]
-                and self.lines[index].lstrip(" \t>").startswith(("```", "~~~"))
-                and self.lines[index + 1].rstrip().endswith(texts[0].strip())
-            ),
-            0,
+            lines += [Line(line, location) for line in text.split("\n")]
+        if self._inline:
+            source = Source("\n".join(lines))
+            return [Scanner(self._draft, lines, source, inline=True).scan(self._grammar)]
+        superfences: Any = self._md.preprocessors["fenced_code_block"]
+        document = parse(
+            lines, indented_code=not superfences.config["disable_indented_code_blocks"]
         )
-        self._searched = opening + len(texts)
-        draft, at = self.draft, self.lines[opening].location
-        lines = list(map(Line, texts, (line.location for line in self.lines[opening + 1 :])))
-
-        def make() -> Parts:
-            try:
-                return draft.parts(write_fence(draft, name, lines, at))
-            except Refused as refusal:
-                return draft.report(refusal.finding)
-
-        return draft.stash.hold(Held(src, at, make, "block"))
+        draft, is_deck = self._draft, self._draft.manuscript.kind == "deck"
+        draft.findings += check_blocks(document, lines, self._builder.is_claimed)
+        for index, secrecy in private_lines(document, lines, is_deck=is_deck).items():
+            draft.private_lines.setdefault(lines[index].location, secrecy)
+        return [self._builder.begin(draft, lines, document)]
 
 
 class _Step(Preprocessor):
@@ -110,18 +91,9 @@ class _Step(Preprocessor):
         return list(self.step(lines))
 
 
-class _IndentedCode(Treeprocessor):
-    """Only the block parser knows what is indented code. There, all is put back as typed."""
-
-    def __init__(self, extension: CourseExtension) -> None:
-        super().__init__()
-        self.extension = extension
-
-    def run(self, root: Element) -> None:
-        stash = self.extension.draft.stash
-        for code in root.iterfind(".//pre/code"):
-            lines = (stash.as_code(line, code_escape) for line in (code.text or "").split("\n"))
-            code.text = AtomicString("\n".join(lines))
+class _BareElements(Postprocessor):
+    def run(self, text: str) -> str:
+        return text.replace(f"<{BARE}>", "").replace(f"</{BARE}>", "\n")
 
 
 class _SealedSolutions(Treeprocessor):
@@ -142,11 +114,11 @@ def make_markdown(
     names = dict.fromkeys([*NEEDED, *asked_for])
     options = {short_name(name): dict(config) for name, config in configs.items()}
     fences = options.setdefault("pymdownx.superfences", {})
-    own = [{"name": name, "class": name, "format": partial(ours.fence, name)} for name in FENCES]
-    fences |= {"custom_fences": [*fences.get("custom_fences", []), *own], "preserve_tabs": False}
-    fences.setdefault("relaxed_headers", True)
-    # A notebook's download reads each block's language from this class.
-    options.setdefault("pymdownx.highlight", {}).setdefault("pygments_lang_class", True)
+    fences |= {"preserve_tabs": False, "relaxed_headers": True}
+    highlight = options.setdefault("pymdownx.highlight", {})
+    highlight.setdefault("stripnl", False)
+    highlight.setdefault("pygments_lang_class", True)  # a notebook's download reads this class
+    options.setdefault("pymdownx.tabbed", {})["alternate_style"] = True  # Material styles no other
     options["pymdownx.tasklist"] = {}
     if "pymdownx.tilde" not in asked_for:
         options["pymdownx.tilde"] = {"subscript": False}  # one tilde means "about"

@@ -215,6 +215,7 @@ class Rendered:
     facts: tuple[tuple[Node, Secrecy], ...] = ()  # in reading order
     anchors: Mapping[str, Secrecy] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # anchors as other tools spell them
+    private_lines: Mapping[Location, Secrecy] = field(default_factory=dict)  # of its Markdown
     findings: tuple[Finding, ...] = ()
 
     @cached_property

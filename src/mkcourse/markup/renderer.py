@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import unescape
 from itertools import chain
 
-from markdown.extensions.toc import slugify_unicode
-
 from mkcourse.cache import Cache
 from mkcourse.course.passages import Manuscript, Passage
 from mkcourse.files import OVER_LIMIT
-from mkcourse.findings import Location, Refused
+from mkcourse.findings import Finding, Location, Refused
 from mkcourse.markup import nodes
 from mkcourse.markup.converter import Converter
 from mkcourse.markup.dialect import Dialect, short_name
 from mkcourse.markup.draft import Draft
 from mkcourse.markup.nodes import Node, Parts, Rendered, Secrecy, walk
+from mkcourse.markup.passes.headings import anchor_for
 from mkcourse.markup.typesetting import start_katex, typeset
+from mkcourse.markup.unmarked import UNMARKED_NOTES, UNMARKED_SOLUTION
 from mkcourse.web.templating import Templates
 
 Layout = Callable[[Draft, Passage], str]  # for a kind of page that is more than Markdown
@@ -39,6 +39,9 @@ class Renderer:
     def render(self, manuscript: Manuscript) -> Rendered:
         directives = self._dialect.directives
         draft = Draft(manuscript, self._converter, self._templates, self._slugify, directives)
+        # A cell's label is its id, so a heading of the same name gives way, even an earlier one.
+        cells = (passage.text for passage in manuscript.body if passage.form == "html")
+        draft.ids.update(unescape(anchor) for html in cells for anchor in _ANCHOR.findall(html))
         layout = self._layouts.get(manuscript.kind or "")
         passages = tuple(_render(draft, passage, layout) for passage in manuscript.body)
         fields = {
@@ -70,8 +73,16 @@ class Renderer:
             facts=tuple(facts),
             anchors=anchors,
             aliases={name: to for name, to in draft.aliases.items() if name not in anchors},
-            findings=tuple(dict.fromkeys(draft.findings)),
+            private_lines=draft.private_lines,
+            findings=tuple(f for f in dict.fromkeys(draft.findings) if not self._is_moot(f, draft)),
         )
+
+    def _is_moot(self, finding: Finding, draft: Draft) -> bool:
+        """What looks private is no fault where it is private, or where solutions are public."""
+        if finding.rule == UNMARKED_SOLUTION.id and self._dialect.publish_solutions:
+            return True
+        is_unmarked = finding.rule in (UNMARKED_SOLUTION.id, UNMARKED_NOTES.id)
+        return is_unmarked and finding.location in draft.private_lines
 
     def warm_up(self) -> None:
         start_katex()
@@ -79,11 +90,13 @@ class Renderer:
         self.render(Manuscript("", None, (sample,)))
 
     def _slugify(self, text: str) -> str:
-        slugify = self._toc.get("slugify", slugify_unicode)
+        slugify = self._toc.get("slugify", anchor_for)
         return str(slugify(text, self._toc.get("separator", "-")))
 
 
 def _render(draft: Draft, passage: Passage, layout: Layout | None = None) -> Parts:
+    if passage.is_solution and passage.form == "markdown":
+        draft.private_lines |= {line.location: "solution" for line in passage.lines()}
     try:
         if passage.form == "html":
             html: str = draft.html(passage.text, passage.start)

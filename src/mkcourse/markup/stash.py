@@ -5,7 +5,7 @@ stand in code or in an attribute is put back as it was typed, and leaves no fact
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
 from typing import Literal
@@ -18,7 +18,6 @@ IDLE_BRACKET, IDLE_PARENTHESIS = "\ufdd2", "\ufdd3"  # never closed, so not wort
 RESERVED = re.compile("[\x00\x02\x03\ufdd0-\ufdd3]")
 PLACEHOLDER = re.compile(f"{OPEN}([0-9]+){CLOSE}")
 LINE_ATTRIBUTE = "data-typed-at"
-_AS_TYPED = re.compile(f"(?: {LINE_ATTRIBUTE}=)?{PLACEHOLDER.pattern}")
 
 Shape = Literal["inline", "block", "comment", "html", "mark"]
 
@@ -32,7 +31,6 @@ class Held:
     make: Callable[[], Parts] = tuple
     shape: Shape = "inline"
     node: Node | None = None
-    margin: int = 0  # how far its first line is indented, if it has more than one
 
 
 class Stash:
@@ -56,39 +54,38 @@ class Stash:
         return [self._held[int(number)] for number in PLACEHOLDER.findall(text)]
 
     def as_typed(self, text: str, convert: Callable[[str], str] = str) -> str:
-        return _AS_TYPED.sub(lambda m: convert(self._held[int(m[1])].typed), wake(text))
+        return PLACEHOLDER.sub(lambda m: convert(self._held[int(m[1])].typed), wake(text))
 
     def without_comments(self, text: str) -> str:
         return PLACEHOLDER.sub(lambda m: m[0] * (self._held[int(m[1])].shape != "comment"), text)
 
-    def as_code(self, line: str, convert: Callable[[str], str]) -> str:
-        """A line of indented code. What it holds loses as much indentation as it has lost."""
-        kept = len(line) - len(line.lstrip(" "))
-
-        def typed(found: re.Match[str]) -> str:
-            held = self._held[int(found[1])]
-            return convert(re.sub(f"\n {{0,{max(held.margin - kept, 0)}}}", "\n", held.typed))
-
-        return _AS_TYPED.sub(typed, wake(line))
-
     def with_raw_html(self, html: str) -> str:
-        def put_back(found: re.Match[str]) -> str:
-            held = self._held[int(found[1])]
-            return held.typed if held.shape == "html" else found[0]
+        """Puts back the tags and elements that were typed as HTML."""
+        pieces = []
+        for text, held, in_tag in self._split(wake(html)):
+            if held and held.shape == "html":
+                text = escape(held.typed) if in_tag else "".join(map(str, held.make()))
+            pieces.append(text)
+        return "".join(pieces)
 
-        return PLACEHOLDER.sub(put_back, wake(html))
+    def _split(self, html: str) -> Iterator[tuple[str, Held | None, bool]]:
+        """Each run of text and each placeholder, with what it holds and whether it is in a tag."""
+        position, in_tag = 0, False
+        for found in PLACEHOLDER.finditer(html):
+            text, position = html[position : found.start()], found.end()
+            opened, closed = text.rfind("<"), text.rfind(">")
+            in_tag = in_tag if opened == closed else opened > closed
+            yield text, None, False
+            yield found[0], self._held[int(found[1])], in_tag
+        yield html[position:], None, False
 
     def parts(self, html: str) -> Parts:
         parts: list[str | Node] = []
         text: list[str] = []
-        in_tag = False
-        for index, piece in enumerate(PLACEHOLDER.split(html)):
-            if index % 2 == 0:
-                opened, closed = piece.rfind("<"), piece.rfind(">")
-                in_tag = in_tag if opened == closed else opened > closed
+        for piece, held, in_tag in self._split(html):
+            if not held:
                 text.append(piece)
                 continue
-            held = self._held[int(piece)]
             if in_tag and not isinstance(held.node, Address):
                 text.append(escape(held.typed))
                 continue

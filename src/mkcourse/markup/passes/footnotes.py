@@ -7,7 +7,7 @@ from mkcourse.markup.passes.questions import PRIVATE_ATTRIBUTE, SOLUTION
 
 
 def read_footnotes(fragment: Fragment) -> None:
-    root, draft = fragment.root, fragment.draft
+    root = fragment.root
     notes = root.css("div.footnote > ol > li")
     if not notes:
         return
@@ -21,14 +21,6 @@ def read_footnotes(fragment: Fragment) -> None:
             note.attrs[PRIVATE_ATTRIBUTE] = ""
     if all(PRIVATE_ATTRIBUTE in note.attrs for note in notes):
         root.css("div.footnote")[0].attrs[PRIVATE_ATTRIBUTE] = ""
-
-    # Each cell and slide has footnotes of its own, perhaps with the same names.
-    draft.footnote_lists += 1
-    if (count := draft.footnote_lists) > 1:
-        for element in [*notes, *root.css("sup[id^=fnref]")]:
-            element.attrs["id"] = f"{element.id}-{count}"
-        for link in root.css("a.footnote-ref, a.footnote-backref"):
-            link.attrs["href"] = f"{link.attrs['href']}-{count}"
 
 
 def _public_calls(root: LexborNode, notes: list[LexborNode]) -> set[str | None]:

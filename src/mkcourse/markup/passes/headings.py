@@ -3,7 +3,7 @@
 import re
 from unicodedata import category
 
-from markdown.extensions.toc import slugify
+from markdown.extensions.toc import slugify, slugify_unicode
 
 from mkcourse.markup.draft import Draft
 from mkcourse.markup.nodes import Heading
@@ -17,6 +17,19 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W\d_]", "", text.casefold())
 
 
+def anchor_for(text: str, separator: str) -> str:
+    """MkDocs's Unicode slug, but with combining marks, which are the vowels of Indic scripts."""
+    kept = "".join(
+        c for c in text if c.isspace() or c in "-_" or category(c)[0] in "LN" or _is_vowel(c)
+    )
+    return re.sub(rf"[{re.escape(separator)}\s]+", separator, kept.strip().lower())
+
+
+def _is_vowel(character: str) -> bool:
+    """Not the marks that choose an emoji's form."""
+    return category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
+
+
 def _other_spellings(draft: Draft, text: str) -> list[str]:
     """The anchor that GitHub, plain MkDocs or, in a notebook, Jupyter would give a heading."""
     kept = (c for c in text.lower() if c in " -_" or category(c)[0] in "LMN")
@@ -24,12 +37,12 @@ def _other_spellings(draft: Draft, text: str) -> list[str]:
     repeats = draft.github_anchors[github]
     draft.github_anchors[github] += 1
     jupyter = [text.replace(" ", "-")] if draft.manuscript.kind == "notebook" else []
-    return [f"{github}-{repeats}" if repeats else github, slugify(text, "-"), *jupyter]
+    stock = [slugify(text, "-"), slugify_unicode(text, "-")]
+    return [f"{github}-{repeats}" if repeats else github, *stock, *jupyter]
 
 
 def read_headings(fragment: Fragment) -> None:
     draft = fragment.draft
-    draft.ids.update(element.id or "" for element in fragment.root.css("[id]"))
     for element in fragment.root.css("h1, h2, h3, h4, h5, h6, details.question"):
         if element.tag == "details":
             element.attrs[ROLE_ATTRIBUTE] = next(filter(None, reversed(draft.roles.values())), "")

@@ -14,6 +14,8 @@ NO_DESCRIPTION = Rule("image-description", "warning", "An image has no descripti
 
 _ATTRIBUTES = ("src", "href", "poster", "data", "srcset")
 _GENERATED = "a.footnote-ref, a.footnote-backref"
+_CSS_URL = re.compile(r"""url\(\s*(["']?)([^"'()]{1,2000}?)\1\s*\)""", re.IGNORECASE)
+_IS_NOT_LOCAL = re.compile(r"#|//|[a-zA-Z]+:")
 _SRCSET_URL = re.compile(r"(?:^|(?<=,))(\s*)([^\s,]+)")
 
 
@@ -21,6 +23,8 @@ def read_links(fragment: Fragment) -> None:
     others = "[src], [href]:not(a), [poster], object[data], [srcset]"
     for element in dict.fromkeys(fragment.root.css(others)):
         _read_attributes(fragment, element)
+    for element in fragment.root.css("[style*='url(' i], style"):
+        _read_styles(fragment, element)
     for anchor in reversed(fragment.root.css(f"a[href]:not({_GENERATED})")):
         url = fragment.draft.stash.as_typed(anchor.attrs["href"] or "").strip()
         address = Address(url, fragment.draft.manuscript.path, _locate(fragment, anchor, url))
@@ -60,6 +64,24 @@ def _read_attributes(fragment: Fragment, element: LexborNode) -> None:
             at = _locate(fragment, element, attributes.get("src") or "")
             hint = "Say what it shows, for readers who cannot see it: `![A rising curve](…)`."
             draft.report(NO_DESCRIPTION.at(at, "This image has no description.", hint))
+
+
+def _read_styles(fragment: Fragment, element: LexborNode) -> None:
+    draft = fragment.draft
+
+    def hold(found: re.Match[str]) -> str:
+        url = draft.stash.as_typed(found[2])
+        address = Address(url, draft.manuscript.path, _locate(fragment, element, url))
+        return (
+            found[0]
+            if _IS_NOT_LOCAL.match(url)
+            else f"url({found[1]}{draft.hold(address, url)}{found[1]})"
+        )
+
+    if element.tag != "style":
+        element.attrs["style"] = _CSS_URL.sub(hold, element.attrs["style"] or "")
+    elif (css := _CSS_URL.sub(hold, element.text())) != element.text():
+        element.inner_html = css
 
 
 def _locate(fragment: Fragment, element: LexborNode, url: str) -> Location:

@@ -18,6 +18,9 @@ def tidy(fragment: Fragment, html: str) -> None:
     for code in root.css("code"):
         if OPEN in code.text():
             code.inner_html = draft.stash.as_typed(code.inner_html or "", escape)
+    for element in root.css("pre, textarea"):  # a browser drops their first line break
+        if (first := element.first_child) and first.is_text_node and first.text()[:1] == "\n":
+            first.insert_before("\n")
     for paragraph in root.css("p"):
         child = paragraph.first_child
         if child is None:

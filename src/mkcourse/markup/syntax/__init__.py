@@ -3,13 +3,22 @@
 from collections.abc import Mapping
 
 from mkcourse.markup.scanner import Grammar
-from mkcourse.markup.syntax import brackets, citations, math, raw_html, references, verbatim
+from mkcourse.markup.syntax import (
+    brackets,
+    citations,
+    math,
+    mistakes,
+    raw_html,
+    references,
+    verbatim,
+)
 
 
 def grammar(words: Mapping[str, str]) -> Grammar:
     """Where two could start at one place, the earlier is tried first."""
     return Grammar(
         [
+            *mistakes.SYNTAXES,
             *math.SYNTAXES,
             *references.SYNTAXES,
             *citations.SYNTAXES,

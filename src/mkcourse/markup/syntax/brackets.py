@@ -4,7 +4,7 @@ Python-Markdown would search to the end of the paragraph from each unclosed one.
 """
 
 import re
-from collections import Counter, deque
+from collections import deque
 
 from mkcourse.files import OVER_LIMIT
 from mkcourse.findings import Refused, Rule, Vocabulary, did_you_mean
@@ -17,50 +17,39 @@ MISSING_LABEL = Rule("missing-link-label", "warning", "`[text][label]` has no `[
 
 MAX_NESTING = 16
 MAX_LINKS = 2000
-_DESTINATION = re.compile(r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)")
+_DESTINATION = re.compile(r"\((?:<[^<>\n]*>)?(?:\\.|[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)")
 _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\]")
-_DEFINITION = re.compile(r"^[ >]*\[([^\[\]\n]{1,200})\]:", re.MULTILINE)
+_DEFINITION = re.compile(r"^[ \t>]*(?:[-+*] +)?\[([^\[\]\n]{1,200})\]:", re.MULTILINE)
 _FOOTNOTE_TEXT = re.compile(
-    r"^[ >]*\[(\^[^\[\]\n]{1,200})\]:(?= *+\n? *+(?!\[\^)\S|\s*\n {4}\S)", re.MULTILINE
+    r"^[ \t>]*(?:[-+*] +)?\[(\^[^\[\]\n]{1,200})\]:(?= *+\n? *+(?!\[\^)\S|\s*\n[ \t>]{2,}\S)",
+    re.MULTILINE,
 )
 
 
-def _labels(scanner: Scanner) -> Vocabulary:
-    return Vocabulary(_DEFINITION.findall(scanner.text))
+def _labels(text: str) -> Vocabulary:
+    return Vocabulary(_DEFINITION.findall(text))
 
 
-def _footnotes(scanner: Scanner) -> set[str]:
-    return set(_FOOTNOTE_TEXT.findall(scanner.text))
+def _footnotes(text: str) -> set[str]:
+    return set(_FOOTNOTE_TEXT.findall(text))
 
 
-class _Brackets:
-    """What the scan has met so far."""
-
-    def __init__(self, scanner: Scanner) -> None:
-        self._scanner = scanner
-        self._opened: deque[int] = deque()
-        self._links: Counter[int] = Counter()  # by the end of their paragraph
-
-    def open_at(self, position: int) -> deque[int]:
-        """Those still open; any left from an earlier paragraph never close."""
-        scanner, opened = self._scanner, self._opened
-        while opened and (len(opened) > MAX_NESTING or scanner.phrase_end(opened[0]) <= position):
-            idle = opened.popleft()
-            scanner.replace(idle, idle + 1, IDLE_BRACKET)
-        return opened
-
-    def count_link(self, position: int) -> None:
-        """Python-Markdown copies the whole paragraph for each link in it."""
-        end = self._scanner.phrase_end(position)
-        self._links[end] += 1
-        if self._links[end] > MAX_LINKS:
-            at = self._scanner.location(position)
-            message = f"This paragraph is over the limit of {MAX_LINKS:,} links."
-            raise Refused(OVER_LIMIT.at(at, message, "Make it a list."))
+def _still_open(scanner: Scanner, position: int) -> deque[int]:
+    """The open brackets, less any left from an earlier row of a table, which never close."""
+    opened = scanner.open_brackets
+    while opened and (len(opened) > MAX_NESTING or scanner.phrase_end(opened[0]) <= position):
+        idle = opened.popleft()
+        scanner.replace(idle, idle + 1, IDLE_BRACKET)
+    return opened
 
 
-def finish(scanner: Scanner) -> None:
-    scanner.derived(_Brackets).open_at(len(scanner.text))
+def _count_link(scanner: Scanner, position: int) -> None:
+    """Python-Markdown copies the whole paragraph for each link in it."""
+    end = scanner.phrase_end(position)
+    scanner.links[end] += 1
+    if scanner.links[end] > MAX_LINKS:
+        message = f"This paragraph is over the limit of {MAX_LINKS:,} links."
+        raise Refused(OVER_LIMIT.at(scanner.location(position), message, "Make it a list."))
 
 
 @syntax("[", r"\[TOC\] *$")
@@ -73,12 +62,12 @@ def contents(scanner: Scanner, found: re.Match[str]) -> int | None:
 
 @syntax("[", r"\[(\^[^\[\]\s]{1,200})\]")
 def footnote(scanner: Scanner, found: re.Match[str]) -> int:
-    if found[1] in scanner.derived(_footnotes):
+    if found[1] in scanner.source.derived(_footnotes):
         return found.end()
     message = f"The footnote `{found[0]}` has no text."
     hint = f"Add a line `{found[0]}: Its text.`"
     at = scanner.location(found.start())
-    scanner.report(found.start(), MISSING_FOOTNOTE.at(at, message, hint))
+    scanner.draft.report(MISSING_FOOTNOTE.at(at, message, hint))
     return scanner.hold_text(*found.span())
 
 
@@ -89,15 +78,14 @@ def definition(scanner: Scanner, found: re.Match[str]) -> int | None:
 
 @syntax("[", r"\[")
 def opening(scanner: Scanner, found: re.Match[str]) -> int:
-    scanner.derived(_Brackets).open_at(found.start()).append(found.start())
+    _still_open(scanner, found.start()).append(found.start())
     return found.end()
 
 
 @syntax("]", r"\]")
 def closing(scanner: Scanner, found: re.Match[str]) -> int:
     start, end = found.span()
-    brackets = scanner.derived(_Brackets)
-    opened = brackets.open_at(start)
+    opened = _still_open(scanner, start)
     if not opened:
         return end
     first = opened.pop()
@@ -105,18 +93,18 @@ def closing(scanner: Scanner, found: re.Match[str]) -> int:
         destination = _DESTINATION.match(scanner.text, end, scanner.phrase_end(start))
         if not destination:
             return scanner.replace(end, end + 1, IDLE_PARENTHESIS)
-        brackets.count_link(start)
+        _count_link(scanner, start)
         scanner.replace(start, start, scanner.mark(start))
         return destination.end()
     label = _LABEL.match(scanner.text, end)
     is_index = scanner.text[first - 1 : first].isalnum() or scanner.text[first - 1 : first] == "]"
     if label and not is_index and re.match(r"[^\W\d]", label[1]):
-        defined = scanner.derived(_labels)
+        defined = scanner.source.derived(_labels)
         if label[1].casefold() in defined.by_folded:
             return label.end()
         hint = did_you_mean(label[1], defined, f"Add a line `{label[0]}: address`.")
         finding = MISSING_LABEL.at(scanner.location(end), f"`{label[0]}` is not defined.", hint)
-        scanner.report(end, finding)
+        scanner.draft.report(finding)
     return end
 
 

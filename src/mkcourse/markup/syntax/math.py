@@ -27,8 +27,6 @@ _CLOSING_PARENTHESIS = re.compile(r"\\\)")
 
 
 def _formula(scanner: Scanner, start: int, end: int, tex: str, *, display: bool) -> int:
-    if "\n" in tex and scanner.text[scanner.line_start(start) : start].lstrip().startswith(">"):
-        tex = re.sub(r"\n *(?:> ?)+", "\n", tex)
     return scanner.hold(start, end, node=Formula(tex, display, scanner.location(start)))
 
 
@@ -36,14 +34,14 @@ def _formula(scanner: Scanner, start: int, end: int, tex: str, *, display: bool)
 def display(scanner: Scanner, found: re.Match[str]) -> int:
     start, end = found.span()
     if len(found[0]) == 2:
-        closer = scanner.closer(_DOUBLE_DOLLAR, end, scanner.paragraph_end(start))
+        closer = scanner.closer(_DOUBLE_DOLLAR, end, scanner.phrase_end(start))
         tex = scanner.text[end : closer.start()] if closer else ""
         if closer and tex.strip():
             return _formula(scanner, start, closer.end(), tex, display=True)
         if scanner.starts_line(start) and scanner.text[end : end + 1] in ("\n", "\\", ""):
-            message = "This `$$` is not closed before the next blank line."
-            hint = "Close it with `$$`, and leave no blank line inside a formula."
-            scanner.report(start, UNCLOSED_MATH.at(scanner.location(start), message, hint))
+            message = "This `$$` is never closed."
+            hint = "End the formula with `$$`. For two dollar signs, write `\\$\\$`."
+            scanner.draft.report(UNCLOSED_MATH.at(scanner.location(start), message, hint))
     return end
 
 
@@ -75,7 +73,7 @@ def tex_display(scanner: Scanner, found: re.Match[str]) -> int | None:
     if not scanner.starts_line(start):
         return None
     closing = re.compile(re.escape(rf"\end{{{environment}}}")) if environment else _CLOSING_BRACKET
-    closer = scanner.closer(closing, found.end(), scanner.paragraph_end(start))
+    closer = scanner.closer(closing, found.end(), scanner.phrase_end(start))
     if not closer:
         return None
     inside = slice(start, closer.end()) if environment else slice(found.end(), closer.start())

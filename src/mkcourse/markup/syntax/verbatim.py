@@ -5,12 +5,25 @@ from html import escape
 
 from mkcourse.markup.nodes import Address, Link
 from mkcourse.markup.scanner import Scanner, syntax
+from mkcourse.markup.stash import Held
 
 _IN_URL = r"[^\s<>\[\]()`|\"\x02“”’—\u3000-\u303f\uff00-\uffef]"  # nor Chinese punctuation
+# Chinese and Japanese have no spaces, so their text may follow an address directly.
+_UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff]"
+_TEXT_AFTER_HOST = re.compile(rf"https?://[\w.-]*?[a-zA-Z0-9](?={_UNSPACED})")
+_TEXT_AFTER_PATH = re.compile(rf".*?[a-zA-Z0-9](?={_UNSPACED})")
+_ATTRIBUTES = (
+    r":| *(?:[.#][^\W\d]|[.#]\w+ *\}|[\w:-]+=|data-"
+    r"|(?:autoplay|controls|download|hidden|loop|muted|open)\b)"
+)
+_FRAGILE_CODE = re.compile(r"\A\s|[\s\\]\Z|[\n\t|]")  # Python-Markdown would trim or split it
+_ASKS_FOR_COLOUR = re.compile(r"(?:#!|:::)[\w#.+-]+ ")  # as `pymdownx.inlinehilite` reads it
 
 
 @syntax("\\", r"\\[!-/:-@\[-`{-~]")
 def escaped(scanner: Scanner, found: re.Match[str]) -> int:
+    if scanner.is_raw and found[0][1] not in "$@[":
+        return found.end()
     character = escape(found[0][1])
     return scanner.hold(found.start(), found.end(), make=lambda: (character,))
 
@@ -18,12 +31,14 @@ def escaped(scanner: Scanner, found: re.Match[str]) -> int:
 @syntax("\\", r"\\$")
 def line_break(scanner: Scanner, found: re.Match[str]) -> int | None:
     is_last = scanner.phrase_end(found.start()) == found.end()
-    return None if is_last else scanner.hold(*found.span(), make=lambda: ("<br>",))
+    return (
+        None if is_last or scanner.is_raw else scanner.hold(*found.span(), make=lambda: ("<br>",))
+    )
 
 
-@syntax("#{", r"^#(?=[0-9])|(?<!\S)\{(?! ?data-)(?=[^{}\n#.=:]*\})")
+@syntax("#{", rf"#(?=#* +\{{)|\{{(?!{_ATTRIBUTES})(?=[^{{}}\n]*\}})")
 def no_markup(scanner: Scanner, found: re.Match[str]) -> int:
-    """Python-Markdown would take "#1" for a heading, and "{a, b}" for attributes."""
+    """Python-Markdown would drop the hash of "C# {#id}", and take "{a, b}" for attributes."""
     return scanner.hold_text(*found.span())
 
 
@@ -31,13 +46,26 @@ def no_markup(scanner: Scanner, found: re.Match[str]) -> int:
 def code_span(scanner: Scanner, found: re.Match[str]) -> int:
     closing = re.compile(rf"(?<!`)`{{{len(found[0])}}}(?!`)")
     closer = scanner.closer(closing, found.end(), scanner.phrase_end(found.start()))
-    return (closer or found).end()
+    if not closer:
+        return scanner.hold_text(*found.span())
+    code = scanner.text[found.end() : closer.start()]
+    if not scanner.is_raw and _FRAGILE_CODE.search(code) and not _ASKS_FOR_COLOUR.match(code):
+        code = re.sub(r"\n[ \t]*", " ", code)
+        code = code[1:-1] if code[0] == code[-1] == " " and code.strip() else code
+        code = code.replace("\\|", "|") if scanner.is_table else code
+        held = Held(code, scanner.location(found.start()), lambda: (escape(code),))
+        scanner.replace(found.end(), closer.start(), scanner.draft.stash.hold(held))
+    return closer.end()
 
 
-@syntax(":", rf"(?:(?<=\bhttps)|(?<=\bhttp))://\w(?:{_IN_URL}|\({_IN_URL}*+\))*+(?!\])")
-def web_address(scanner: Scanner, found: re.Match[str]) -> int:
+@syntax(":", rf"(?:(?<=https)|(?<=http))://\w(?:{_IN_URL}|\({_IN_URL}*+\))*+(?!\])")
+def web_address(scanner: Scanner, found: re.Match[str]) -> int | None:
     start = scanner.text.rindex("http", 0, found.start())
-    typed = scanner.text[start : found.end()].rstrip(".,:;!?*_~'")
+    before, typed = scanner.text[max(start - 1, 0) : start], scanner.text[start : found.end()]
+    if before.isascii() and before.isalnum():
+        return None
+    ending = _TEXT_AFTER_PATH if re.match(_UNSPACED, before) else _TEXT_AFTER_HOST
+    typed = (ending.match(typed) or [typed])[0].rstrip(".,:;!?*_~'")
     url = re.sub(r"\\(?=\W|_)", "", typed).replace("&amp;", "&")
     target = Address(url, scanner.draft.manuscript.path, scanner.location(start))
     return scanner.hold(start, start + len(typed), node=Link(target, {}, (escape(url),)))

@@ -1,0 +1,193 @@
+"""Hands a tree of blocks to Python-Markdown.
+
+Text goes to it as text, so that its extensions find tables, link definitions and their own syntax.
+Any other block goes as a placeholder, which this block processor turns into elements.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown.blockparser import BlockParser
+from markdown.blockprocessors import BlockProcessor
+from markdown.util import AtomicString, code_escape
+from markupsafe import escape
+
+from mkcourse.course.passages import Line
+from mkcourse.markup.blocks.block import Block
+from mkcourse.markup.blocks.fences import write_fence
+from mkcourse.markup.blocks.openers import opener_of
+from mkcourse.markup.blocks.tables import keep_every_cell
+from mkcourse.markup.draft import Draft
+from mkcourse.markup.scanner import Grammar, Scanner, Source
+from mkcourse.markup.stash import Held
+
+BARE = "course-bare"  # an element whose own tags are left out of the HTML
+_KNOWN_PACKAGES = ("markdown.", "pymdownx.", "mkcourse.")
+
+# Where Python-Markdown would start a block inside a paragraph. `##Title` is left to it.
+_FALSE_START = re.compile(
+    r"""^(?=
+      [ ]{0,3} (?: > | [-+*:][ ] | [0-9]+\.[ ] | [-=]+[ ]*$ | (?:[-*_][ ]*){3,}+$ )
+    | \#(?! \#{1,5}[^\s\#] | [A-Z] ) | !!! | \?\?\?
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+class Builder(BlockProcessor):
+    def __init__(self, parser: BlockParser, grammar: Grammar) -> None:
+        super().__init__(parser)
+        self._grammar = grammar
+        self._steps: dict[str, Callable[[Element], None]] = {}  # by placeholder
+
+    def begin(self, draft: Draft, lines: Sequence[Line], document: Block) -> str:
+        """The placeholder that stands for the whole document."""
+        self._draft, self._lines, self._steps = draft, lines, {}
+        self._source = Source("\n".join(lines))
+        return self._content(document)
+
+    def test(self, parent: Element, block: str) -> bool:
+        return block.strip() in self._steps
+
+    def run(self, parent: Element, blocks: list[str]) -> None:
+        self._steps[blocks.pop(0).strip()](parent)
+
+    def is_claimed(self, text: str) -> bool:
+        """Whether one of the site's extensions reads this `///` or `:::` line."""
+        processors: Any = self.parser.blockprocessors
+        if text.startswith("/"):
+            name = text.partition("|")[0].strip("/ ").lower()
+            return "blocks" in processors and name in processors["blocks"].blocks
+        others = (p for p in processors if not type(p).__module__.startswith(_KNOWN_PACKAGES))
+        return any(processor.test(Element("div"), text) for processor in others)
+
+    def _defer(self, block: Block, step: Callable[[Element], None]) -> str:
+        def as_typed() -> tuple[str]:  # for an extension that takes its content as plain text
+            return (escape("\n".join(self._lines[block.start : block.end])),)
+
+        placeholder = self._draft.stash.hold(Held("", self._lines[block.start].location, as_typed))
+        self._steps[placeholder] = step
+        return placeholder
+
+    def _content(self, block: Block) -> str:
+        return self._defer(block, partial(self._add_children, block, is_tight=False))
+
+    def _add_children(self, block: Block, parent: Element, *, is_tight: bool) -> None:
+        """In a tight list, Python-Markdown puts no `<p>` around text."""
+        chunks: list[str] = []
+        for before, child in pairwise([block, *block.children]):
+            is_under_term = before.kind == "paragraph" and before.end == child.start
+            text = self._markdown(child)
+            is_joined = child.kind == "definition" and is_under_term
+            chunks.append(f"{chunks.pop()}\n{text}" if is_joined else text)
+        self.parser.state.set("list" if is_tight else "loose")
+        for chunk in filter(None, chunks):
+            self.parser.parseChunk(parent, chunk)
+        self.parser.state.reset()
+
+    def _markdown(self, block: Block) -> str:
+        """What Python-Markdown is given in the block's place."""
+        match block.kind:
+            case "paragraph" | "comment" | "link_definition":
+                return _FALSE_START.sub(lambda _: self._mark(block), self._prose(block))
+            case "table":
+                rows = self._prose(block).split("\n")
+                return "\n".join(keep_every_cell(self._draft, rows, self._line(block).location))
+            case "slashes":
+                first, *options = block.text.split("\n")
+                return "\n".join([self._scan(block, first), *options])
+            case "colons":
+                return block.text if self.is_claimed(block.text) else self._prose(block)
+            case "definition":
+                return f":   {self._defer(block, partial(self._add_definition, block))}"
+            case "footnote":
+                return block.info + self._content(block)
+        return self._defer(block, partial(self._add, block))
+
+    def _add(self, block: Block, parent: Element) -> None:
+        markdown = self.parser.md
+        match block.kind:
+            case "heading":
+                SubElement(parent, block.info).text = self._scan(block, block.text).strip()
+            case "hr":
+                SubElement(parent, "hr")
+            case "code_block":
+                code = SubElement(SubElement(parent, "pre"), "code")
+                code.text = AtomicString(code_escape(block.text))
+            case "fence":
+                placeholder = write_fence(self._draft, markdown, block, self._lines)
+                SubElement(parent, BARE).text = AtomicString(placeholder)
+            case "html":
+                text = self._scan(block, block.text)
+                raw = text if block.info else AtomicString(markdown.htmlStash.store(text))
+                SubElement(parent, BARE).text = raw
+            case "bullet_list" | "ordered_list":
+                self._add_list(block, parent)
+            case "blockquote":
+                self._add_children(block, SubElement(parent, "blockquote"), is_tight=False)
+            case "tab":
+                header = self._scan(block, block.info.strip())
+                self.parser.parseChunk(parent, f"{header}\n    {self._content(block)}")
+            case "admonition":
+                self._add_admonition(block, parent)
+
+    def _add_list(self, block: Block, parent: Element) -> None:
+        items = block.children
+        element = SubElement(parent, "ul" if block.kind == "bullet_list" else "ol")
+        if items[0].info and int(items[0].info) != 1:
+            element.set("start", str(int(items[0].info)))
+        runs = [items, *(item.children for item in items)]
+        is_tight = not any(self._follows_blank(later) for run in runs for later in run[1:])
+        for item in items:
+            self._add_children(item, SubElement(element, "li"), is_tight=is_tight)
+
+    def _add_definition(self, block: Block, parent: Element) -> None:
+        is_tight = self.parser.state.isstate("list") and len(block.children) == 1
+        self._add_children(block, parent, is_tight=is_tight)
+
+    def _add_admonition(self, block: Block, parent: Element) -> None:
+        opener = opener_of(block)
+        assert opener
+        header = " ".join([opener.marker, *opener.classes])
+        if opener.title is not None:
+            mark = self._mark(block) if opener.is_question else ""
+            header += f'{" note" * (header == "!!!")} "{self._scan(block, opener.title)}{mark}"'
+        self.parser.parseChunk(parent, f"{header}\n    {self._content(block)}")
+
+    def _prose(self, block: Block) -> str:
+        """Without the lines that are comments, and with each view as a paragraph of its own."""
+        paragraphs: list[list[str]] = [[]]
+        for line in self._scan(block, block.text).split("\n"):
+            held = self._draft.stash.alone(line)
+            if held and held.shape == "block":
+                paragraphs += [[line], []]
+            elif not held or held.shape != "comment":
+                paragraphs[-1].append(line)
+        return "\n\n".join("\n".join(lines).strip(" ") for lines in paragraphs if lines)
+
+    def _scan(self, block: Block, text: str) -> str:
+        """`text`, which starts on the block's first line, with placeholders for our syntax."""
+        lines = [
+            Line(line, self._lines[index].location)
+            for index, line in enumerate(text.split("\n"), block.start)
+        ]
+        is_raw = block.kind == "html" and not block.info
+        scanner = Scanner(
+            self._draft, lines, self._source, is_table=block.kind == "table", is_raw=is_raw
+        )
+        return scanner.scan(self._grammar).expandtabs(4)
+
+    def _follows_blank(self, block: Block) -> bool:
+        above, line = self._lines[block.start - 1], self._line(block)
+        quotes = line[: len(line) - len(line.lstrip(" \t>"))].count(">")
+        return not above.strip(" \t>") and above.count(">") <= quotes
+
+    def _line(self, block: Block) -> Line:
+        return self._lines[block.start]
+
+    def _mark(self, block: Block) -> str:
+        return self._draft.stash.mark(self._line(block).location)

@@ -1,0 +1,91 @@
+"""Mistakes in the structure of a page: slips out of a solution, and other tools' blocks."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from mkcourse.course.front_matter import MISSPELT_PRIVACY
+from mkcourse.course.passages import Line
+from mkcourse.findings import Finding
+from mkcourse.markup.blocks.block import Block
+from mkcourse.markup.blocks.fences import is_closed
+from mkcourse.markup.blocks.openers import Opener, check_opener, opener_of
+from mkcourse.markup.foreign import foreign_block
+from mkcourse.markup.unmarked import names_a_solution, unmarked_solution
+
+_DIRECTIVE = re.compile(r"\s*\{=?[a-zA-Z][\w:-]*(?:\}|[ ,])")
+_FORMULA = re.compile(r"\$\$|\\\[|\\begin\{")
+_UNFINISHED_SENTENCE = re.compile(r"(?:[:,=]|(?<!\S)[a-z]+)\Z")
+_BOLD_START = re.compile(r"(\*\*|__)(.{1,80}?)\1")
+
+
+def check_blocks(
+    document: Block, lines: Sequence[Line], is_claimed: Callable[[str], bool]
+) -> Iterator[Finding]:
+    """`is_claimed` says whether one of the site's extensions reads a `:::` or `///` line."""
+    for parent in document.walk():
+        for index, block in enumerate(parent.children):
+            at, first = lines[block.start].location, block.text.partition("\n")[0]
+            if opener := opener_of(block):
+                is_empty = all(child.kind == "comment" for child in block.children)
+                yield from check_opener(opener, at, is_empty=is_empty)
+                if opener.is_solution and not is_empty:
+                    yield from _slips(block, parent.children[index + 1 : index + 3], lines)
+            if _looks_like_a_solution(block, opener, is_claimed):
+                yield unmarked_solution(at)
+            elif block.kind == "fence" and _DIRECTIVE.match(block.info):
+                yield foreign_block(block.info, [], at)
+            elif block.kind == "colons" and first.strip(": ") and not is_claimed(first):
+                below: list[str] = list(lines[block.start + 1 : block.start + 3])
+                yield foreign_block(first, below, at)
+
+
+def _looks_like_a_solution(
+    block: Block, opener: Opener | None, is_claimed: Callable[[str], bool]
+) -> bool:
+    if block.kind == "tab":
+        return names_a_solution(block.info)
+    if block.kind == "slashes":
+        first = block.text.partition("\n")[0]
+        name, _, title = first.partition("|")
+        is_marked = is_slashed_solution(block) and is_claimed(first)
+        return not is_marked and any(map(names_a_solution, [name, title, *_types(block)]))
+    if not opener or opener.is_solution:
+        return False
+    opening = block.children[0].text if block.children and not opener.is_question else ""
+    bold = _BOLD_START.match(opening) if opener.title is None else None
+    return any(
+        map(names_a_solution, [opener.title or "", bold[2] if bold else "", *opener.classes[:1]])
+    )
+
+
+def is_slashed_solution(block: Block) -> bool:
+    """Of a `///` line that opens one of PyMdown's blocks."""
+    name = block.text.partition("\n")[0].partition("|")[0].strip("/ ")
+    return "solution" in (name.lower(), *_types(block))
+
+
+def _types(block: Block) -> list[str]:
+    return re.findall(r"^\s+type: *[\"']?(\w+)", block.text.lower(), re.MULTILINE)
+
+
+def _slips(solution: Block, following: Sequence[Block], lines: Sequence[Line]) -> Iterator[Finding]:
+    """`following` has the next two blocks, which are outside the solution."""
+    *_, last = solution.walk()
+    if last.kind == "fence" and not is_closed(last):
+        message = "This code is not closed inside its solution, so the rest would be published."
+        hint = "Indent all of it as far as its first line."
+        yield MISSPELT_PRIVACY.at(lines[last.start].location, message, hint)
+        return
+    if not following:
+        return
+    block, at = following[0], lines[following[0].start].location
+    is_new_part = block.kind in ("admonition", "tab", "heading", "footnote", "comment", "slashes")
+    if block.start == last.end and not is_new_part and not block.text.startswith("</"):
+        message = "This line runs on from a solution, but is outside it and would be published."
+        yield MISSPELT_PRIVACY.at(at, message, "Indent it, or put a blank line before it.")
+    elif block.kind == "fence" or (block.kind == "paragraph" and _FORMULA.match(block.text)):
+        is_introduced = last.kind == "paragraph" and _UNFINISHED_SENTENCE.search(last.text.rstrip())
+        if is_introduced or following[-1].kind == "code_block":
+            message = "This seems to belong to the solution above, but would be published."
+            hint = "Indent it as far as the solution's text, or put a sentence before it."
+            yield MISSPELT_PRIVACY.at(at, message, hint)

@@ -1,0 +1,61 @@
+"""Fenced blocks: code, which Superfences highlights, and math and the cards, which are ours."""
+
+from collections.abc import Sequence
+
+from markdown import Markdown
+
+from mkcourse.course.passages import Line
+from mkcourse.course.yaml_tree import read_yaml
+from mkcourse.findings import Location, Refused, Rule
+from mkcourse.markup.blocks.block import Block
+from mkcourse.markup.cards import CARDS
+from mkcourse.markup.draft import Draft
+from mkcourse.markup.nodes import Formula, Parts
+from mkcourse.markup.stash import Held
+
+UNCLOSED_FENCE = Rule("unclosed-fence", "warning", "A block of code is opened and never closed.")
+
+
+def is_closed(fence: Block) -> bool:
+    return fence.text.count("\n") == fence.end - fence.start - 2
+
+
+def write_fence(draft: Draft, markdown: Markdown, fence: Block, source: Sequence[Line]) -> str:
+    """A placeholder for it."""
+    at, name = source[fence.start].location, "".join(fence.info.split()[:1])
+    if not is_closed(fence):
+        hint = f"End it with a line of {fence.markup}, and indent its lines as far as this one."
+        draft.report(UNCLOSED_FENCE.at(at, "This code is never closed.", hint))
+    texts = fence.text.split("\n")[:-1]
+    if name != "math" and name not in CARDS:
+        return _highlight(markdown, fence.info, texts)
+    lines = [Line(text, source[n].location) for n, text in enumerate(texts, fence.start + 1)]
+
+    def make() -> Parts:
+        """Later, since a card holds Markdown, and the converter is busy."""
+        try:
+            return draft.parts(_write_own(draft, name, lines, at))
+        except Refused as refusal:
+            return draft.report(refusal.finding)
+
+    return draft.stash.hold(Held(fence.text.removesuffix("\n"), at, make, "block"))
+
+
+def _highlight(markdown: Markdown, info: str, lines: list[str]) -> str:
+    marks = "~" * max([3, *(len(line) + 1 for line in lines if line.startswith("~~~"))])
+    ending = [""] * (lines[-1:] == [""])  # or a last blank line would be lost
+    superfences = markdown.preprocessors["fenced_code_block"]
+    # Options that it cannot read make it pass over the block, so then it gets none.
+    for header in (info.strip(), ""):
+        result = superfences.run([f"{marks} {header}", *lines, *ending, marks])
+        if len(result) == 1:
+            break
+    return result[0]
+
+
+def _write_own(draft: Draft, name: str, lines: Sequence[Line], opening: Location) -> str:
+    text = "\n".join(lines)
+    if name == "math":
+        return draft.hold(Formula("\n" + text, True, opening))
+    spec, _ = read_yaml(text, lines[0].location if lines else opening)
+    return CARDS[name](draft, spec)

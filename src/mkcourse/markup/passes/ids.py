@@ -1,0 +1,33 @@
+"""No id stands twice in a page, although each slide and cell is converted by itself."""
+
+from mkcourse.findings import Rule
+from mkcourse.markup.passes.fragment import Fragment
+
+REPEATED_ID = Rule("repeated-id", "warning", "Two elements of a page are given one id.")
+
+_GENERATED = ("fn", "__")  # by Markdown's extensions, for footnotes, tabs and lines of code
+
+
+def make_ids_unique(fragment: Fragment) -> None:
+    """A later element gets a suffix, and so do the labels and footnote links that mean it."""
+    root, draft = fragment.root, fragment.draft
+    renamed: dict[str, str] = {}
+    for element in root.css("[id]:not(svg *)"):
+        wanted = draft.stash.as_typed(element.id or "")
+        element.attrs["id"] = given = draft.unique_id(wanted) if wanted else ""
+        if wanted.startswith(_GENERATED):
+            renamed.setdefault(wanted, given)
+        elif given != wanted:
+            lines = [line for line in fragment.lines if wanted in line] or fragment.lines
+            message = f"This page already has the id `{wanted}`, so links never lead here."
+            draft.report(REPEATED_ID.at(lines[-1].location, message, "Rename one of the two."))
+    if not renamed:
+        return
+    for label in root.css("label[for]"):
+        label.attrs["for"] = renamed.get(target := label.attrs["for"] or "", target)
+    for link in root.css("a[href^='#']"):
+        link.attrs["href"] = "#" + renamed.get(target := (link.attrs["href"] or "")[1:], target)
+    for tabs in root.css(".tabbed-set"):
+        buttons = [child for child in tabs.iter() if child.tag == "input"]
+        for button in buttons:  # radio buttons of one name are one group, across the page
+            button.attrs["name"] = buttons[0].id or ""
