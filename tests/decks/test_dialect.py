@@ -171,7 +171,7 @@ SOUP = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 @settings(max_examples=200)
 @given(SOUP)
 def test_tokens_never_overlap(text):
-    edges = [edge for token in tokens(text) for edge in (token.start, token.end)]
+    edges = [edge for token in tokens(text, lambda _: False) for edge in (token.start, token.end)]
     assert edges == sorted(edges)
 
 

@@ -1,10 +1,12 @@
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 import yaml
 from selectolax.lexbor import LexborHTMLParser
 
 from mkcourse.course.passages import Manuscript, Passage
+from mkcourse.decks.layout import lay_out
 from mkcourse.findings import Location
 from mkcourse.markup.dialect import Dialect
 from mkcourse.markup.nodes import Rendered
@@ -39,10 +41,14 @@ class Result:
 @pytest.fixture(scope="session")
 def render():
     words = yaml.load((FOLDER / "words.yml").read_bytes(), yaml.CBaseLoader)
-    renderer = Renderer(Dialect([], {}, {r"\R": r"\mathbb{R}"}, words, None, ("roadmap",)), {})
 
-    def run(text):
-        manuscript = Manuscript("a.md", None, (Passage(text, Location("a.md", 1)),))
-        return Result(renderer.render(manuscript))
+    @cache
+    def renderer(extensions):
+        dialect = Dialect(extensions, {}, {r"\R": r"\mathbb{R}"}, words, None, ("roadmap",))
+        return Renderer(dialect, {"deck": lay_out})
+
+    def run(text, *extensions, kind=None):
+        manuscript = Manuscript("a.md", kind, (Passage(text, Location("a.md", 1)),))
+        return Result(renderer(extensions).render(manuscript))
 
     return run

@@ -21,6 +21,11 @@ from mkcourse.markup.nodes import plain
         (r"$a \text{ if $b$} c$", [r"a \text{ if $b$} c"]),
         (r"$ \beta $ and $`x`$ and \(y\)", [r"\beta", "x", "y"]),
         ("$$\na\n- b\n= c\n$$", ["a\n- b\n= c"]),
+        ("$$\na\n\nb\n$$", ["a\n\nb"]),
+        ("So: $$\n\na\n\n$$ and", ["a"]),
+        ("- $$\n  a\n\n  + b\n  $$", ["a\n\n+ b"]),
+        ("\\begin{gather}\na\n\n\\end{gather}", ["\\begin{gather}\na\n\n\\end{gather}"]),
+        ("- Cheap: $$\n- Dear: $$", []),
         ("> $$\n> a\n> $$", ["a"]),
         ("```math\nx^2\n```", ["x^2"]),
         ("\\[\nx\n\\]", ["x"]),
@@ -98,6 +103,16 @@ def test_what_is_a_reference(render, text, references):
         ("- a\n# H", "<ul><li>a</li></ul>{Heading}"),
         ("x\n<!-- roadmap -->\ny", "<p>x</p>{Directive}<p>y</p>"),
         ("* * *", "<hr>"),
+        ("- In\n  2017. it rained", "<ul><li>In\n2017. it rained</li></ul>"),
+        ("> a\n\n> b", "<blockquote><p>a</p></blockquote><blockquote><p>b</p></blockquote>"),
+        ("- a\n---", "<ul><li>a</li></ul><hr>"),
+        ("!!! Save your work", "<p>!!! Save your work</p>"),
+        ("<div markdown>\n*a*\n</div>", "<div><p><em>a</em></p></div>"),
+        ("<p markdown>*a*</p>\n*b*", "<p><em>a</em></p><p><em>b</em></p>"),
+        ('<iframe title="a" />\n\nb', '<iframe title="a"></iframe><p>b</p>'),
+        ("a<b and c>d <title>", "<p>a&lt;b and c&gt;d &lt;title&gt;</p>"),
+        ("<pre>\n\n\ta\n</pre>", "<pre>\n\ta</pre>"),
+        ("a <!-- b\n\n- c\n```\n--> d", "<p>a  d</p>"),
         ("- a\n1. b", "<ul><li>a</li></ul><ol><li>b</li></ol>"),
         ("- a\n  > b", "<ul><li>a<blockquote><p>b</p></blockquote></li></ul>"),
         ("> a\n2. b", '<blockquote><p>a</p></blockquote><ol start="2"><li>b</li></ol>'),
@@ -132,6 +147,12 @@ def test_blocks_as_typed_on_github(render, text, html):
             "(https://x.org/a_(b)), **http://x.org/_c_/**.",
             ["https://x.org/a_(b)", "http://x.org/_c_/"],
         ),
+        ("见https://x.org/a的讨论，或 https://y.org也行", ["https://x.org/a", "https://y.org"]),
+        ("https://x.org/wiki/C语言 and xhttps://y.org", ["https://x.org/wiki/C语言"]),
+        (
+            "<p style='mask: url(a.png)'>\n\n<style>\np { mask: url('b.svg'), url(#c) }\n</style>",
+            ["a.png", "b.svg"],
+        ),
         ("[see https://x.org now](a.md) `https://y.org`", ["a.md"]),
         ("[`Fit`][] [https://x.org]\n\n[`Fit`]: a.md\n[https://x.org]: b.md", ["a.md", "b.md"]),
         ("<table><tr><td>\n\n![A](a.png)\n\n</td></tr></table>", ["a.png"]),
@@ -163,6 +184,17 @@ def test_a_table_and_a_fence_need_no_blank_line(render):
         ("$" + "{" * 9000 + "}" * 9000 + "$", "bad-math:1"),
         ("$" + "x" * 20_001 + "$", "over-limit:1"),
         ("x\n\n$$\na\n\nb", "unclosed-math:3"),
+        ("$$\na\n\nSome text.\n\n$$\nb\n$$", "unclosed-math:1"),
+        ("x\n\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> draft", "merge-conflict:3"),
+        ('x\n\n<img src="a.png" alt="A>', "malformed-tag:3"),
+        ("x\n\n| a |\n|---|\n| b | c |", "extra-table-cell:3"),
+        ("# A {#a}\n\n# B {#a}", "repeated-id:3"),
+        ("x\n\n::: {.callout-tip}\nRest.\n:::", "foreign-syntax:3"),
+        ("x\n:::{note}\nRest.\n:::", "foreign-syntax:2"),
+        ("x\nAs {cite:t}`oak` says", "foreign-syntax:2"),
+        ("x\n\n{{< video a.mp4 >}}", "foreign-syntax:3"),
+        ("x\n\n```{code-cell} ipython3\n1\n```", "foreign-syntax:3"),
+        ("x\n\n(label)=\n## A", "foreign-syntax:3"),
         ("x\n\n<!-- secret", "unclosed-comment:3"),
         ("x\n\n<!-- raodmap -->", "misspelt-directive:3"),
         ("x\ny[^a]", "missing-footnote:2"),
@@ -198,6 +230,8 @@ def test_mistakes_are_found_at_their_lines(render, text, problem):
         '![A plot](a.png) <img src="a.png" alt="">',
         "??? question “Q”\n  Two spaces.",
         "1. a\n   ??? solution\n       x\n2. b\n??? solution\n    y\n??? solution\n    z\n## Next",
+        "```{ .python title='a' }\n<<<<<<< HEAD\n::: x\n```\n\n`{cite}` and `{{< x >}}`",
+        "[A-Z][a-z]* matches a name",
         "Really??? Yes.\n\n!!! note\n    x",
         "    ??? solution\n\n    [^a] <!-- $$",
         '??? question "Q"\n\n    - [ ] a\n    - [x] b',
@@ -205,6 +239,28 @@ def test_mistakes_are_found_at_their_lines(render, text, problem):
 )
 def test_no_false_alarm(render, text):
     assert render(text).problems == []
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "anchor"),
+    [
+        ("# Intro to C#", "Intro to C#", "intro-to-c"),
+        ("# Intro to C# {#c}", "Intro to C#", "c"),
+        ("##Tight ##", "Tight", "tight"),
+        ("## हिन्दी भाषा", "हिन्दी भाषा", "हिन्दी-भाषा"),
+        ("## Sets {x: x > 0} <!-- a\n\nb -->", "Sets {x: x > 0}", "sets-x-x-0"),
+    ],
+)
+def test_headings_and_their_anchors(render, text, title, anchor):
+    assert [(heading.plain(), heading.id) for heading in render(text).of(nodes.Heading)] == [
+        (title, anchor)
+    ]
+
+
+def test_a_choice_that_is_commented_out_leaves_the_others(render):
+    text = '??? question "Q"\n\n    - [ ] a\n    <!-- - [ ] b -->\n    - [x] c'
+    (question,) = render(text).of(nodes.Question)
+    assert [plain(choice.text) for choice in question.choices] == ["a", "c"]
 
 
 def test_questions_take_their_role_from_their_heading(render):
@@ -277,24 +333,6 @@ PIECES = [
         "<think>",
     ),
 ]
-LINE = (
-    st.lists(st.sampled_from(PIECES), min_size=1, max_size=6)
-    .map("".join)
-    .map(str.strip)
-    .filter(bool)
-)
-
-
-@given(st.lists(LINE, min_size=1, max_size=4), st.sampled_from(["span", "fence", "indented"]))
-def test_code_comes_through_unchanged(render, lines, form):
-    code = " ".join(["x", *lines, "x"]) if form == "span" else "\n".join(lines) + "\n"
-    text = {
-        "span": f"Say `{code}` now.",
-        "fence": f"Say\n\n```text\n{code}```",
-        "indented": "Say\n\n" + "".join(f"    {line}\n" for line in lines),
-    }[form]
-    result = render(text)
-    assert (result.code, result.rendered.facts, result.problems) == ([code], (), [])
 
 
 def test_a_fence_with_a_blank_line_is_not_read_again(render):

@@ -76,8 +76,9 @@ class CourseExtension(Extension):
             lines, indented_code=not superfences.config["disable_indented_code_blocks"]
         )
         draft, is_deck = self._draft, self._draft.manuscript.kind == "deck"
-        draft.findings += check_blocks(document, lines, self._builder.is_claimed)
-        for index, secrecy in private_lines(document, lines, is_deck=is_deck).items():
+        is_claimed = self._builder.is_claimed
+        draft.findings += check_blocks(document, lines, is_claimed)
+        for index, secrecy in private_lines(document, lines, is_claimed, is_deck=is_deck).items():
             draft.private_lines.setdefault(lines[index].location, secrecy)
         return [self._builder.begin(draft, lines, document)]
 

@@ -12,7 +12,7 @@ from mkcourse.markup.blocks.openers import Opener, check_opener, opener_of
 from mkcourse.markup.foreign import foreign_block
 from mkcourse.markup.unmarked import names_a_solution, unmarked_solution
 
-_DIRECTIVE = re.compile(r"\s*\{=?[a-zA-Z][\w:-]*(?:\}|[ ,])")
+_DIRECTIVE = re.compile(r"\s*\{(?!solution-end)=?[a-zA-Z][\w:-]*(?:\}|[ ,])")
 _FORMULA = re.compile(r"\$\$|\\\[|\\begin\{")
 _UNFINISHED_SENTENCE = re.compile(r"(?:[:,=]|(?<!\S)[a-z]+)\Z")
 _BOLD_START = re.compile(r"(\*\*|__)(.{1,80}?)\1")
@@ -45,9 +45,8 @@ def _looks_like_a_solution(
     if block.kind == "tab":
         return names_a_solution(block.info)
     if block.kind == "slashes":
-        first = block.text.partition("\n")[0]
-        name, _, title = first.partition("|")
-        is_marked = is_slashed_solution(block) and is_claimed(first)
+        name, _, title = block.text.partition("\n")[0].partition("|")
+        is_marked = is_slashed_solution(block, is_claimed)
         return not is_marked and any(map(names_a_solution, [name, title, *_types(block)]))
     if not opener or opener.is_solution:
         return False
@@ -58,10 +57,10 @@ def _looks_like_a_solution(
     )
 
 
-def is_slashed_solution(block: Block) -> bool:
+def is_slashed_solution(block: Block, is_claimed: Callable[[str], bool]) -> bool:
     """Of a `///` line that opens one of PyMdown's blocks."""
-    name = block.text.partition("\n")[0].partition("|")[0].strip("/ ")
-    return "solution" in (name.lower(), *_types(block))
+    name = block.text.partition("\n")[0].partition("|")[0]
+    return "solution" in (name.strip("/ ").lower(), *_types(block)) and is_claimed(name)
 
 
 def _types(block: Block) -> list[str]:

@@ -1,7 +1,7 @@
 """Which lines of a text are private, for those who get its source and not its nodes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.checks import is_slashed_solution
@@ -13,10 +13,12 @@ _CLASSES = re.compile(r"\bclass\s*=\s*(?:\"([^\"]*)|'([^']*)|(\S*))", re.IGNOREC
 _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\](:?)")
 
 
-def private_lines(document: Block, lines: Sequence[str], *, is_deck: bool) -> dict[int, Secrecy]:
+def private_lines(
+    document: Block, lines: Sequence[str], is_claimed: Callable[[str], bool], *, is_deck: bool
+) -> dict[int, Secrecy]:
     """By index. A footnote or a link's definition is private if only private lines use it."""
     blocks = list(document.walk())
-    spans = [*_admonitions(blocks), *_slashed(blocks), *_elements(blocks, is_deck)]
+    spans = [*_admonitions(blocks), *_slashed(blocks, is_claimed), *_elements(blocks, is_deck)]
     private = {line: secrecy for span, secrecy in spans for line in span}
     if not private:
         return private
@@ -43,14 +45,16 @@ def _admonitions(blocks: Sequence[Block]) -> Iterator[tuple[range, Secrecy]]:
             yield range(block.start, last.end), "solution"
 
 
-def _slashed(blocks: Sequence[Block]) -> Iterator[tuple[range, Secrecy]]:
+def _slashed(
+    blocks: Sequence[Block], is_claimed: Callable[[str], bool]
+) -> Iterator[tuple[range, Secrecy]]:
     opened: list[Block] = []
     for block in (block for block in blocks if block.kind == "slashes"):
         if block.text.strip("/ "):
             opened.append(block)
-        elif opened and is_slashed_solution(opening := opened.pop()):
+        elif opened and is_slashed_solution(opening := opened.pop(), is_claimed):
             yield range(opening.start, block.end), "solution"
-    for opening in filter(is_slashed_solution, opened):
+    for opening in (block for block in opened if is_slashed_solution(block, is_claimed)):
         yield range(opening.start, blocks[0].end), "solution"
 
 

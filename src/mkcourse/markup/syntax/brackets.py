@@ -98,7 +98,7 @@ def closing(scanner: Scanner, found: re.Match[str]) -> int:
         return destination.end()
     label = _LABEL.match(scanner.text, end)
     is_index = scanner.text[first - 1 : first].isalnum() or scanner.text[first - 1 : first] == "]"
-    if label and not is_index and re.match(r"[^\W\d]", label[1]):
+    if label and not is_index and re.match(r"(?!\w-\w\b)[^\W\d]", label[1]):
         defined = scanner.source.derived(_labels)
         if label[1].casefold() in defined.by_folded:
             return label.end()

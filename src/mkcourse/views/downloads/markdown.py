@@ -1,12 +1,15 @@
 """From the HTML of a `PortableWriter` to the Markdown that Jupyter reads."""
 
 import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from markdownify import ATX, MarkdownConverter
 
-_ONLY_FOR_THE_SITE = ".footnote-backref, .linenos, .slider-live, .tabbed-labels, script, style"
+from mkcourse.markup.stash import CLOSE, OPEN, PLACEHOLDER
+
+_ONLY_FOR_THE_SITE = ".footnote-backref, .linenos, .slider-live, script, style"
 
 # markdownify escapes either too little, or so much that "Lesson 10." is hard to read.
 _MARKS = re.compile(r"[\\`*$]|~(?=~)|(?<![^\W_])_|_(?![^\W_])|<(?=\S)|&(?=#?\w+;)|(?<=\])[(:]")
@@ -23,9 +26,17 @@ def to_markdown(html: str) -> str:
         element.replace_with(*element.select("pre"))
     for element in soup.select(".admonition"):
         element.name = "blockquote"
-    for element in soup.select(".admonition-title"):
+    for labels in soup.select(".tabbed-labels"):  # Jupyter has no tabs, so each gets a title
+        tabs = labels.find_next_siblings(class_="tabbed-content")[0].find_all(recursive=False)
+        for label, tab in zip(labels.select("label"), tabs, strict=False):
+            label["class"] = "admonition-title"
+            tab.insert(0, label)
+    for element in soup.select("dd"):  # nor definition lists
+        element.name = "div"
+    for element in soup.select(".admonition-title, dt"):
         element.wrap(soup.new_tag("p"))
         element.name = "strong"
+    code = list(_take_code(soup))
     converter = _Converter(
         heading_style=ATX,
         bullets="-",
@@ -34,7 +45,37 @@ def to_markdown(html: str) -> str:
         keep_inline_images_in=["td", "th", "a"],
         table_infer_header=True,
     )
-    return converter.convert_soup(soup).strip()
+    lines = converter.convert_soup(soup).strip().split("\n")
+    return "\n".join(_with_code(line, code) for line in lines)
+
+
+def _take_code(soup: BeautifulSoup) -> Iterator[str]:
+    """Each piece as Markdown. It leaves a placeholder, since markdownify would trim it."""
+    pieces = soup.select("pre, code:not(pre *, summary *, svg *)")
+    for number, element in enumerate(pieces):
+        text, placeholder = element.get_text(), soup.new_tag("span")
+        placeholder.string = f"{OPEN}{number}{CLOSE}"
+        marks = max(["", *re.findall("`+", text)], key=len) + "`"
+        if element.name == "pre":
+            placeholder.name, marks = "p", marks.ljust(3, "`")
+            lines = text.removesuffix("\n")
+            yield f"{marks}{_language(element)}\n{lines}\n{marks}"
+        else:
+            text = text.replace("|", r"\|") if element.find_parent("table") else text
+            padding = " " * bool(text.strip(" ") and {text[0], text[-1]} & {"`", " "})
+            yield text and f"{marks}{padding}{text}{padding}{marks}".replace("\n", " ")
+        element.replace_with(placeholder)
+
+
+def _with_code(line: str, code: Sequence[str]) -> str:
+    """Further lines of a block get the first one's indentation and quote marks."""
+    margin = re.sub("[^>]", " ", line.partition(OPEN)[0])
+    return PLACEHOLDER.sub(lambda found: code[int(found[1])].replace("\n", f"\n{margin}"), line)
+
+
+def _language(pre: Tag) -> str:
+    classes = (name for element in (pre.parent, pre.code) if element for name in _classes(element))
+    return next((n.removeprefix("language-") for n in classes if n.startswith("language-")), "")
 
 
 def _as_text(line: str) -> str:
@@ -58,12 +99,6 @@ class _Converter(MarkdownConverter):
 
     def convert_tex(self, element: Tag, text: str, parent_tags: Any) -> str:
         return _math(element)
-
-    def convert_pre(self, element: Tag, text: str, parent_tags: Any) -> str:
-        classes = [name for e in (element.parent, element.code) if e for name in _classes(e)]
-        language = next((n[9:] for n in classes if n.startswith("language-")), "")
-        fence = max(["``", *re.findall("`+", text)], key=len) + "`"
-        return f"\n\n{fence}{language}\n{text.strip(chr(10))}\n{fence}\n\n"
 
     def convert_details(self, element: Tag, text: str, parent_tags: Any) -> str:
         return f"\n\n<details>\n{text.strip()}\n\n</details>\n\n"
