@@ -16,8 +16,7 @@ TEXT_STUB = "YOUR ANSWER HERE"
 Locate = Callable[[int], Location]
 """From a line's number in a text, counted from 1, to where it was typed."""
 
-# Far quicker than the patterns below, and most text has none of these.
-_ANY_MARKER = re.compile(r"solution|hidden|scheme|ignore|prompt|seed|%%", re.IGNORECASE)
+_MARKER_WORDS = ("solution", "hidden", "scheme", "ignore", "prompt", "seed", '"notes"')
 _BOUNDARY = re.compile(
     r"(?:^[ \t>]*+|(?P<comment><!--|/\*|[#/%;=*!-])[ \t]*+)(?P<side>begin|end)[ \t_-]+"
     r"(?P<kind>solution|hidden[ _-]+test|mark[ _-]+scheme|ignore)s?\b"
@@ -56,9 +55,15 @@ class LearnerText:
     findings: tuple[Finding, ...] = ()
 
 
+def may_have_markers(text: str) -> bool:
+    """A quick first test, which most text fails."""
+    lowered = text.lower()
+    return any(word in lowered for word in _MARKER_WORDS)
+
+
 def learner_code(code: str, language: str, locate: Locate) -> LearnerText:
     """Code with a stub for each solution. An unclosed region is withheld all the same."""
-    if not _ANY_MARKER.search(code):
+    if not may_have_markers(code):
         return LearnerText(code)
     lines = code.split("\n")
     regions, findings = find_regions(lines, locate)
@@ -121,7 +126,7 @@ def find_regions(lines: Sequence[str], locate: Locate) -> tuple[list[Region], li
 
 def boundary(line: str) -> re.Match[str] | None:
     """The marker that opens or closes a region, unless the line only quotes or mentions one."""
-    if not (marker := _ANY_MARKER.search(line) and _BOUNDARY.search(line)):
+    if not (marker := may_have_markers(line) and _BOUNDARY.search(line)):
         return None
     before, rest = line[: marker.start()], marker["rest"].strip()
     is_quoted = any(before.count(quote) % 2 for quote in "\"'`")

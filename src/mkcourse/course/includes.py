@@ -1,6 +1,9 @@
 """`--8<-- "file"`: pymdownx's snippets, expanded before rendering so that caches see them."""
 
 import os
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -57,8 +60,22 @@ class _Includer(SnippetPreprocessor):  # type: ignore[misc]
         self.at, before = directive[0].location, len(self.read)
         texts = self.run(list(map(str, directive)))
         typed = [line for passage in self.read[before:] for line in passage.lines()]
-        origins = {line.strip(): line.location for line in reversed(typed)}
-        return [Line(text, origins.get(text.strip(), self.at)) for text in texts]
+        return list(_located(texts, typed, self.at))
+
+
+def _located(texts: list[str], typed: list[Line], otherwise: Location) -> Iterator[Line]:
+    """pymdownx keeps no line numbers, so each text is taken for the next typed line like it."""
+    places = defaultdict(list)
+    for index, line in enumerate(typed):
+        places[line.strip()].append(index)
+    position = 0
+    for text in texts:
+        if not (alike := places.get(text.strip())):
+            yield Line(text, otherwise)
+            continue
+        index = alike[bisect_left(alike, position) % len(alike)]
+        position = index + 1 if text.strip() else position
+        yield Line(text, typed[index].location)
 
 
 def expand_includes(passage: Passage, project: Project, *, is_page: bool = False) -> Expansion:

@@ -41,7 +41,7 @@ def with_solution_blocks(passage: Passage) -> tuple[Passage, list[Finding]]:
         stub = [] if region.stub_indent is None else [TEXT_STUB, ""]
         block = [Line(margin + text, first.location) for text in ("", *stub)]
         if any(line.strip() for line in inside):
-            block += [Line(margin + text, first.location) for text in ("??? solution", "")]
+            block += [Line(margin + text, inside[0].location) for text in ("??? solution", "")]
             block += [Line(f"{margin}    {t.removeprefix(margin)}", t.location) for t in inside]
         lines[region.lines.start : region.lines.stop] = [*block, Line(margin, last.location)]
     origins = tuple(line.location for line in lines)

@@ -14,6 +14,7 @@ from mkdocs.structure.toc import get_toc
 from mkcourse.course.documents import MARKDOWN_SUFFIXES
 from mkcourse.course.model import Page
 from mkcourse.course.outline import Entry
+from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
 from mkcourse.pipeline import Pipeline
 from mkcourse.views.page import WebPage, write_page
@@ -39,9 +40,7 @@ class CoursePage(MkDocsPage):
 
     def read_source(self, config: MkDocsConfig) -> None:
         site = self._edition.site_for(self._path)
-        body = site.documents[self._path].manuscript.body
-        is_markdown = len(body) == 1 and self._path not in site.computations
-        self.markdown = self._as_read = body[0].text if is_markdown else ""
+        self.markdown = self._as_read = self._visible_markdown(site)
         self._web = web = self._write(site)
         self.meta = {**web.meta, "title": str(escape(web.title))}
         if self.is_homepage and "title" not in web.meta:
@@ -51,13 +50,22 @@ class CoursePage(MkDocsPage):
         web = self._web
         if self.markdown and self._as_read and self.markdown != self._as_read:
             site = self._edition.site_for(self._path)
-            web = self._write(self._edition.pipeline.with_markdown(site, self._path, self.markdown))
+            site = self._edition.pipeline.with_markdown(site, self._path, self.markdown)
+            web = self._write(site)
+            self.markdown = self._visible_markdown(site)  # a plugin may have added a solution
         self.content, self.searchable = str(web.html), str(web.searchable)
         tokens: Any = [
             {"level": s.level, "id": s.anchor, "name": str(s.title)} for s in web.sections
         ]
         self.toc = get_toc(nest_toc_tokens(tokens))  # type: ignore[arg-type]
         del self._web
+
+    def _visible_markdown(self, site: Site) -> str:
+        """Plugins copy `markdown` into feeds and the like, so it has nothing private."""
+        body = site.documents[self._path].manuscript.body
+        if len(body) != 1 or self._path in site.computations:
+            return ""
+        return split_markdown(site, self._path, body[0], site.readers_see)[0]
 
     def _write(self, site: Site) -> WebPage:
         return write_page(site, site.course.pages[self._path])
@@ -85,6 +93,7 @@ def page_files(config: MkDocsConfig, site: Site, edition: Edition) -> Iterator[F
         )
         if page.is_generated:
             file.content_bytes, file.edit_uri = b"", None
+            file.abs_src_path = config.config_file_path  # plugins ask git for each page's dates
         elif page.kind == "notebook":
             file.abs_src_path = str(site.project.root / page.path)
             file.edit_uri = posixpath.relpath(page.path, site.project.docs)

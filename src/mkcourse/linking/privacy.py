@@ -103,11 +103,11 @@ class Privacy:
         page = self._site.course.pages.get(path)
         if not page or page.kind == "notebook":
             return True
-        is_placed = page.kind or page.is_index or page.is_generated or path in self._in_nav
+        is_placed = page.kind or page.is_index or page.is_generated or path in self.in_nav
         return is_for_a_solution and not is_placed
 
     @cached_property
-    def _in_nav(self) -> set[str]:
+    def in_nav(self) -> set[str]:
         """The pages that the author has listed by hand."""
         site = self._site
         entries = page_entries(site.course.outline) if site.project.nav else ()

@@ -10,13 +10,12 @@ from mkcourse.findings import Finding, Location, Refused
 from mkcourse.notebooks.imports import imported
 from mkcourse.notebooks.model import Notebook, Run
 from mkcourse.notebooks.reading import parse_ipynb
-from mkcourse.solution_regions import LearnerText, learner_code, learner_prose
+from mkcourse.solution_regions import LearnerText, learner_code, learner_prose, may_have_markers
 
 _LANGUAGES = {".py": "python", ".pyx": "python", ".r": "r"} | dict.fromkeys(
     ".c .cc .cpp .cs .cu .go .h .hpp .hs .java .jl .js .kt .m .rb .rs .scala .sh .sql .ts".split(),  # noqa: SIM905
     "",
 )
-_MAY_BE_MARKED = re.compile(rb"solution|hidden|scheme|ignore|prompt|seed|notes")
 _LARGEST_TEXT = 50_000_000  # bytes, as for a notebook
 
 
@@ -87,9 +86,9 @@ def learner_copy(path: str, file: Path) -> tuple[bytes | None, tuple[Finding, ..
             content += stream.read()
     except OSError:  # whoever copies it says so
         return None, ()
-    if not _MAY_BE_MARKED.search(content.lower()):
-        return None, ()
     text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+    if not may_have_markers(text):
+        return None, ()
     with suppress(Refused):  # then it is no notebook
         if path.lower().endswith(".ipynb"):
             return _learner_notebook(parse_ipynb(path, text), text)

@@ -19,6 +19,7 @@ from mkcourse.course.listing import Listing, list_files
 from mkcourse.course.model import GENERATED, Course
 from mkcourse.course.passages import Passage
 from mkcourse.course.project import Project
+from mkcourse.course.prose_regions import with_solution_blocks
 from mkcourse.course.settings import Settings, read_settings
 from mkcourse.course.words import read_words
 from mkcourse.findings import Location
@@ -114,8 +115,12 @@ class Pipeline:
     def with_markdown(self, site: Site, path: str, markdown: str) -> Site:
         """The site, had the page this body. Other plugins may change a page's Markdown."""
         document = site.documents[path]
-        manuscript = replace(document.manuscript, body=(Passage(markdown, Location(path, 1)),))
-        return self._with(site, {path: replace(document, manuscript=manuscript)})
+        body, _ = with_solution_blocks(Passage(markdown, Location(path, 1)))
+        manuscript = replace(document.manuscript, body=(body,))
+        edited = self._with(site, {path: replace(document, manuscript=manuscript)})
+        # The plugin got no private text, so only the original knows what that text withholds.
+        vars(edited)["privacy"] = site.privacy
+        return edited
 
     def warm_up(self) -> None:
         """Loads what the first edit would otherwise wait for."""

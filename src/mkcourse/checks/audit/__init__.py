@@ -1,0 +1,69 @@
+"""The audit: a search of the finished site for text that only private sources hold.
+
+It compares sources with the bytes of the site, so it also finds what a plugin or a copied file
+lets out. `sources.py` has the texts, `phrases.py` the search, and `unpacking.py` reads the site.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from pathlib import Path
+
+from mkcourse.checks.audit.phrases import Phrase, PhraseSearch, phrases_of
+from mkcourse.checks.audit.sources import private_texts, public_texts
+from mkcourse.checks.audit.unpacking import texts_in
+from mkcourse.findings import Finding, Location, Rule
+from mkcourse.linking.addresses import LINKED_FILES
+from mkcourse.linking.private_text import PrivateText
+from mkcourse.linking.site import Site
+
+LEAK = Rule("leak", "error", "A file of the built site has text that only private sources hold.")
+
+_LIBRARIES = (".js", ".mjs", ".css", ".map")
+_FILES_NAMED = 3
+
+
+def audit(site: Site, folder: Path) -> Iterator[Finding]:
+    private = list(private_texts(site))
+    if not private:
+        return
+    with PhraseSearch([line for text in private for line in text.lines], site.cache) as search:
+        copied = set(site.files.values())
+        in_files: dict[tuple[str, bool], set[Phrase]] = defaultdict(set)
+        for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+            uri = file.relative_to(folder).as_posix()
+            is_copy = uri in copied or uri.startswith(LINKED_FILES) or uri.endswith(_LIBRARIES)
+            for name, text in texts_in(uri, file):
+                if found := search.find(text):
+                    in_files[name, is_copy] |= found
+        suspects = set[Phrase]().union(*in_files.values())
+        for text in public_texts(site):
+            if not suspects:
+                return
+            suspects -= search.find(text)
+
+    holders = defaultdict(list)
+    for place, held in in_files.items():
+        for phrase in held & suspects:
+            holders[phrase].append(place)
+    for each in private if suspects else ():
+        phrases = {p: line.location for line in reversed(each.lines) for p in phrases_of(line)}
+        leaks = {
+            name: phrases[phrase]
+            for phrase in phrases
+            for name, is_copy in holders.get(phrase, ())
+            if not is_copy or _is_whole_in(each, phrases.keys(), in_files[name, is_copy])
+        }
+        if leaks:
+            yield _finding(sorted(leaks), leaks[min(leaks)])
+
+
+def _is_whole_in(text: PrivateText, phrases: Set[Phrase], found: Set[Phrase]) -> bool:
+    """A starter file or a library may share some lines with a solution, but not all of them."""
+    return text.secrecy != "comment" and phrases <= found
+
+
+def _finding(names: Sequence[str], at: Location) -> Finding:
+    listed = ", ".join(f"`{name}`" for name in names[:_FILES_NAMED])
+    more = f" and {len(names) - _FILES_NAMED} more" if len(names) > _FILES_NAMED else ""
+    hint = "If that file is a copy, delete or exclude it. If a plugin writes it, turn that off."
+    return LEAK.at(at, f"This private text is in the built site, in {listed}{more}.", hint)

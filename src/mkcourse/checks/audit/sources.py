@@ -1,0 +1,148 @@
+"""What a course's sources keep from this build's audience, and what they give it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mkcourse.checks.audit.phrases import MARKUP
+from mkcourse.checks.audit.unpacking import texts_in
+from mkcourse.course.model import Page
+from mkcourse.course.passages import Line, Passage
+from mkcourse.files import read_text
+from mkcourse.findings import Location, Refused
+from mkcourse.linking.addresses import Target
+from mkcourse.linking.private_text import PrivateText, split_markdown
+from mkcourse.linking.site import Computation, Site
+from mkcourse.markup.nodes import Address
+from mkcourse.notebooks.display import is_removed
+from mkcourse.notebooks.model import Cell
+from mkcourse.notebooks.private_code import learner_copy, learner_text, public_inputs
+
+_LARGEST_MEGABYTES = 1  # of a withheld file that is read as text
+_NO_PROSE = (".svg", ".html", ".css", ".js", ".json", ".ipynb", ".pdf")
+_ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".bz2", ".xz", ".apkg")
+
+
+def private_texts(site: Site) -> Iterator[PrivateText]:
+    for page in site.course.pages.values():
+        if site.privacy.is_shown(page):
+            for _, private in site.derived(_split_pages)[page]:
+                yield from private
+        else:
+            yield _whole_page(site, page)
+        if computation := site.computations.get(page.path):
+            for cell in computation.notebook.cells:
+                yield from _private_in_cell(site, page, computation, cell)
+    if site.project.audience == "learner":
+        yield from _private_in_files(site)
+
+
+def _split_pages(site: Site) -> dict[Page, list[tuple[str, list[PrivateText]]]]:
+    return {
+        page: [split_markdown(site, page.path, p, site.readers_see) for p in _markdown(site, page)]
+        for page in site.pages
+    }
+
+
+def _markdown(site: Site, page: Page) -> list[Passage]:
+    return [p for p in site.documents[page.path].manuscript.body if p.text and p.form != "html"]
+
+
+def _whole_page(site: Site, page: Page) -> PrivateText:
+    fields = (passage for passages in page.front.passages().values() for passage in passages)
+    lines = [line for passage in (*fields, *_markdown(site, page)) for line in passage.lines()]
+    return PrivateText("solution", [Line(page.title, page.locate("title")), *lines])
+
+
+def _private_in_cell(
+    site: Site, page: Page, computation: Computation, cell: Cell
+) -> Iterator[PrivateText]:
+    lines = Passage(cell.source, cell.start).lines()
+    if cell.kind != "code":
+        yield from [PrivateText("comment", lines)] if cell.kind == "raw" or is_removed(cell) else []
+    elif cell.visibility not in site.readers_see or not site.privacy.is_shown(page):
+        yield PrivateText("solution", lines)
+        outputs = _output_text(computation, cell).split("\n")
+        yield PrivateText("comment", [Line(text, cell.start) for text in outputs])
+
+
+def _output_text(computation: Computation, cell: Cell) -> str:
+    """Less tracebacks and warnings: a line that they quote is not thereby public."""
+    texts = []
+    for output in computation.run.outputs.get(cell.number, ()) if computation.run else ():
+        data = output.get("data", {})
+        texts += [output.get("evalue", ""), data.get("text/plain", "")]
+        texts += [data.get("text/markdown", ""), data.get("text/latex", "")]
+        texts += [output["text"]] if output.get("name") == "stdout" else []
+    return "\n".join(filter(None, texts))
+
+
+def _private_in_files(site: Site) -> Iterator[PrivateText]:
+    """Withheld files, and the solutions that other files mark."""
+    included = {path for document in site.documents.values() for path in document.includes}
+    for path in sorted((site.files.keys() | site.privacy.withheld) - site.course.pages.keys()):
+        is_withheld = path in site.privacy.withheld and path not in included
+        if path.lower().endswith(_NO_PROSE) or not (is_withheld or _has_solutions(site, path)):
+            continue
+        try:
+            text = read_text(site.project.root, path, _LARGEST_MEGABYTES)
+        except Refused:
+            continue
+        lines = Passage(text, Location(path, 1)).lines()
+        marked = range(len(lines)) if is_withheld else sorted(learner_text(path, text).withheld)
+        yield PrivateText("solution", [lines[index] for index in marked])
+
+
+def _has_solutions(site: Site, path: str) -> bool:
+    file = site.project.root / path
+    return "solution" not in site.readers_see and learner_copy(path, file)[0] is not None
+
+
+def public_texts(site: Site) -> Iterator[bytes]:
+    for text in _typed_in_public(site):
+        yield text.encode(errors="replace")
+    project = site.project
+    theme = [project.root / project.config_file, *project.overrides.rglob("*")]
+    for file in filter(Path.is_file, theme):
+        yield from (text for _, text in texts_in("", file))
+    for path in sorted(_files_in_use(site)):
+        file = project.root / path
+        if file.is_file() and not path.lower().endswith(_ARCHIVES):  # those may be out of date
+            copy = None if "solution" in site.readers_see else learner_copy(path, file)[0]
+            yield from (text for _, text in texts_in(path, file)) if copy is None else [copy]
+
+
+def _typed_in_public(site: Site) -> Iterator[str]:
+    for page, passages in site.derived(_split_pages).items():
+        text = "\n".join(markdown for markdown, _ in passages)
+        yield f"{text}\n{MARKUP.sub(' ', text)}"
+        if computation := site.computations.get(page.path):
+            yield "\n".join(_public_code(site, computation))
+    listed = list(filter(site.privacy.is_listed, site.course.pages.values()))
+    yield "\n".join(f"{page.full_title}\n{page.front.stage}" for page in listed)
+    fronts = "\n".join(repr(p.front.data) for p in filter(site.privacy.is_described, listed))
+    yield f"{fronts}\n{MARKUP.sub(' ', fronts)}"
+    yield "\n".join(site.words.values())
+    references = repr(site.citing.style.references(site.citing.listed_keys))
+    yield f"{references}\n{MARKUP.sub(' ', references)}"
+
+
+def _public_code(site: Site, computation: Computation) -> Iterator[str]:
+    for cell in (cell for cell in computation.notebook.cells if cell.kind == "code"):
+        if cell.visibility not in site.readers_see:
+            yield cell.stub
+            continue
+        yield from (cell.source, _output_text(computation, cell))
+        for output in computation.run.outputs.get(cell.number, ()) if computation.run else ():
+            data = output.get("data", {})
+            yield from (str(data[kind]) for kind in data if not kind.endswith(("png", "jpeg")))
+
+
+def _files_in_use(site: Site) -> set[str]:
+    """Those that a page of this build links to, or that its code reads."""
+    paths: set[str] = set()
+    for page in site.pages:
+        targets = map(site.addresses.resolve, site.shown(page, Address))
+        paths |= {target.path for target in targets if isinstance(target, Target)}
+        if (computation := site.computations.get(page.path)) and (run := computation.run):
+            paths |= public_inputs(computation.notebook, run, site.project.root, site.readers_see)
+    return paths - site.course.pages.keys()

@@ -1,0 +1,171 @@
+"""What looks private and would be published, and private text that a public page pulls in."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from mkcourse.checks.links import PRIVATE_TARGET
+from mkcourse.course.model import Page
+from mkcourse.files import read_text
+from mkcourse.findings import Finding, Location, Refused, Rule
+from mkcourse.linking.addresses import Target
+from mkcourse.linking.private_text import split_markdown
+from mkcourse.linking.site import Site
+from mkcourse.markup.nodes import Address, Embed, Reference
+from mkcourse.notebooks.private_code import learner_copy, learner_text, public_inputs
+
+NAMED_AS_SOLUTION = Rule(
+    "named-as-solution", "error", "A file or cell is named as a solution, and would be published."
+)
+
+_SOLUTION = re.compile(r"solutions?|solns?|sols|answers|solved")
+_TASK = re.compile(
+    r"(?:hw|homework|assignment|lab|ex|exercise|exam|quiz|test|midterm|final|ps|pset|problem|set"
+    r"|sheet|worksheet|project|task|question|q|part|week|w|lesson|chapter|ch|tutorial|practice"
+    r"|sample|model|full|with|to|and|the|key|manual|instructor|teacher|index|readme)s?"
+)
+_DATA = re.compile(r"\.(?:csv|tsv|json|parquet|npy|npz|h5|png|jpe?g|gif|svg|webp|mp4)$", re.I)
+_CELL_TITLE = re.compile(r"\s*(?:#+|//) *(?:solutions?|answers?)[ #:]*\n", re.IGNORECASE)
+_OR_PUBLISH = "or set `publish_solutions: true`."
+
+
+def privacy(site: Site) -> Iterator[Finding]:
+    for page in filter(site.privacy.is_published, site.course.pages.values()):
+        yield from _private_includes(site, page)
+        yield from _early_embeds(site, page)
+        if "solution" not in site.learners_see:
+            yield from _titled_cells(site, page)
+    if "solution" not in site.learners_see:
+        files = _published_files(site)
+        yield from _named_as_solutions(site, files)
+        for path in files:
+            yield from learner_copy(path, site.project.root / path)[1]
+
+
+def _private_includes(site: Site, page: Page) -> Iterator[Finding]:
+    """An include can take a draft, or cut a solution off from the lines that mark it."""
+    document = site.documents[page.path]
+    secrets = {path: found for path in document.includes if (found := _private_lines(site, path))}
+    for passage in document.manuscript.body if secrets else ():
+        public = split_markdown(site, page.path, passage, site.learners_see)[0]
+        shown = {line.strip() for line in public.split("\n")} - {""}
+        for line in passage.lines():
+            path = line.location.path
+            if line.strip() in shown and line.strip() in secrets.get(path, ()):
+                message = f"`{page.path}` includes this private text, and would publish it."
+                hint = (
+                    "Include it in a `??? solution` block, or give the public part a file."
+                )
+                yield PRIVATE_TARGET.at(line.location, message, hint)
+                del secrets[path]
+
+
+def _private_lines(site: Site, path: str) -> set[str]:
+    """The lines, stripped, that only the private parts of an included file have."""
+    try:
+        text = read_text(site.project.root, path, 50)
+    except Refused:
+        return set()
+    page, public = site.course.pages.get(path), text
+    if page and page.state != "published":
+        public = ""
+    elif page and page.kind != "notebook":
+        body = site.documents[path].manuscript.body
+        private = (split_markdown(site, path, part, site.learners_see)[1] for part in body)
+        lines = {line.location.line for texts in private for t in texts for line in t.lines}
+        public = "\n".join(t for n, t in enumerate(text.split("\n"), 1) if n not in lines)
+    elif "solution" not in site.learners_see:
+        public = learner_text(path, text).text
+    return set(map(str.strip, text.split("\n"))) - set(map(str.strip, public.split("\n")))
+
+
+def _early_embeds(site: Site, page: Page) -> Iterator[Finding]:
+    for embed, secrecy in site.facts(page, Embed):
+        notebook = site.notebook_of(embed, page)
+        is_public = secrecy in site.learners_see and notebook and notebook.state == "published"
+        if is_public and notebook and not site.privacy.is_published(notebook):
+            message = f"`{notebook.id}` is the notebook of a page that is not published yet."
+            hint = "Name it as this page's `notebook` too, or embed from another notebook."
+            yield PRIVATE_TARGET.at(embed.location, message, hint)
+
+
+def _titled_cells(site: Site, page: Page) -> Iterator[Finding]:
+    computation = site.computations.get(page.path)
+    for cell in computation.notebook.cells if computation else ():
+        if cell.kind == "code" and cell.visibility == "public" and _CELL_TITLE.match(cell.code):
+            message = "This cell is headed as a solution, but nothing marks it as one."
+            yield NAMED_AS_SOLUTION.at(cell.at(), message, f"Tag it `solution`, {_OR_PUBLISH}")
+
+
+def _published_files(site: Site) -> list[str]:
+    """The files that learners get: those in the docs folder, linked, or in a download."""
+    project = site.project
+    paths = {path for path, uri in site.files.items() if path == project.in_docs(uri)}
+    for path, each in site.computations.items():
+        if each.run and site.privacy.is_published(site.course.pages[path]):
+            paths |= public_inputs(each.notebook, each.run, project.root, site.learners_see)
+    paths |= site.derived(_linked_in_public)
+    return sorted(paths - site.privacy.withheld - site.course.pages.keys())
+
+
+def _linked_in_public(site: Site) -> set[str]:
+    """Links from a page that is itself named as a solution do not count."""
+    paths = set()
+    for page in filter(site.privacy.is_published, site.course.pages.values()):
+        if _is_named_as_solution(site, page.path):
+            continue
+        paths |= {notebook.path for notebook in site.course.notebooks_of(page)}
+        for address, secrecy in site.facts(page, Address):
+            target = secrecy in site.learners_see and site.addresses.resolve(address)
+            if isinstance(target, Target):
+                paths.add(target.page.path if target.page else target.path)
+        for reference, secrecy in site.facts(page, Reference):
+            if secrecy in site.learners_see and (named := site.course.find(reference.name)):
+                paths.add(named.path)
+    return paths - {""}
+
+
+def _named_as_solutions(site: Site, files: list[str]) -> Iterator[Finding]:
+    pages = (p.path for p in site.course.pages.values() if site.privacy.is_published(p))
+    meant = site.derived(_linked_in_public) | site.privacy.in_nav
+    for path in (*files, *pages):
+        if path not in meant and not path.endswith("/") and _is_named_as_solution(site, path):
+            message = "This is named as a solution, and no public page links to it."
+            hint = f"Link to it from a `??? solution` block to keep it private, {_OR_PUBLISH}"
+            if path not in site.course.pages and not path.startswith(f"{site.project.docs}/"):
+                message = "This is named as a solution, and would be in a notebook's download."
+                hint = f"Use it only in cells tagged `solution`, {_OR_PUBLISH}"
+            yield NAMED_AS_SOLUTION.at(Location(path), message, hint)
+
+
+def _is_named_as_solution(site: Site, path: str) -> bool:
+    """`hw1-solutions.md` is, and so is `model_solution.py`. `buffer-solutions.md` is a subject."""
+    page = site.course.pages.get(path)
+    for name in posixpath.splitext(path)[0].split("/"):
+        words = _words(name)
+        others = [word for word in words if not _SOLUTION.fullmatch(word)]
+        if others == words or tuple(words) in site.derived(_subjects):
+            continue
+        is_of_a_task = all(map(_TASK.fullmatch, others)) or tuple(others) in site.derived(_names)
+        if is_of_a_task or not (page or _DATA.search(path)):
+            return True
+    return False
+
+
+def _words(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    spaced = re.sub(r"answer[ _-]?keys?|(?<=\d)[_-]?(?:sol|key)$", " solution", spaced)
+    return re.findall(r"[^\W\d_]+", spaced)
+
+
+def _subjects(site: Site) -> set[tuple[str, ...]]:
+    """The names of pages that teach about solutions or answers, and not those of some task."""
+    pages = (p for p in site.course.pages.values() if p.kind in ("module", "lesson", "deck"))
+    names = (_words(name) for page in pages for name in (page.id, page.title))
+    return {tuple(words) for words in names if not any(map(_TASK.fullmatch, words))}
+
+
+def _names(site: Site) -> set[tuple[str, ...]]:
+    """Of notebooks and scripts, since `dpo-solutions.ipynb` beside `dpo.ipynb` solves it."""
+    paths = (path for path in (*site.computations, *site.files) if path.endswith((".ipynb", ".py")))
+    return {tuple(_words(posixpath.splitext(posixpath.basename(path))[0])) for path in paths}

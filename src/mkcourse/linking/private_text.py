@@ -1,0 +1,123 @@
+"""Parts a page's Markdown, as typed, into what a reader may see and what is private."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from mkcourse.course.passages import Line, Passage
+from mkcourse.course.prose_regions import fenced_blocks
+from mkcourse.decks.directives import _NAMES as SLIDE_DIRECTIVES
+from mkcourse.linking.linked_course import LinkedCourse
+from mkcourse.markup.nodes import Directive, Rendered, Secrecy, strip_tags, walk
+from mkcourse.solution_regions import learner_code, may_have_markers
+
+_CODE_OR_COMMENT = re.compile(r"\\.|(`++)[^\n]*?(?<!`)\1(?!`)|<!--((?s:.*?))(?:--!?>|\Z)")
+_FOR_A_PLUGIN = re.compile(r"more|(?:material/|md:)\w.*")  # an excerpt's end, tags, badges
+
+
+@dataclass(frozen=True, slots=True)
+class PrivateText:
+    secrecy: Secrecy
+    lines: list[Line]
+
+
+def split_markdown(
+    site: LinkedCourse, path: str, passage: Passage, visible: Collection[Secrecy]
+) -> tuple[str, list[PrivateText]]:
+    """The Markdown that is `visible`, and each run of lines taken out of it."""
+    rendered = site.rendered[path]
+    if passage.is_solution and "solution" not in visible:
+        return "", [PrivateText("solution", passage.lines())]
+    text = passage.text
+    if not (rendered.private_lines or "<!--" in text or _has_marked_code(text, visible)):
+        return text, []
+    lines = passage.lines()
+    remains, comments = _without_comments(site, path, lines, visible)
+    with_notes = {line.location for c in comments if c.secrecy == "notes" for line in c.lines}
+
+    kept: dict[int, str] = {}
+    private: list[PrivateText] = []
+    is_running = False
+    secrecies = _line_secrecies(rendered, lines)
+    for index, (line, rest, secrecy) in enumerate(zip(lines, remains, secrecies, strict=True)):
+        if secrecy in visible or (secrecy == "notes" and line.location in with_notes):
+            is_running = is_running and not rest.strip()
+            if rest.strip() or rest == line:  # a blank line would end a table or a paragraph
+                kept[index] = rest
+            continue
+        if not is_running:
+            private.append(PrivateText(secrecy, []))
+        private[-1].lines.append(Line(rest, line.location))
+        kept[index], is_running = "", True
+    if "solution" not in visible:
+        private += _stub_fenced_code(lines, kept)
+    return "\n".join(kept.values()), private + comments
+
+
+def _line_secrecies(rendered: Rendered, lines: list[Line]) -> list[Secrecy]:
+    """Code may be included twice, in a task and in its solution. Each time, it is as its fence."""
+    secrecies = [rendered.private_lines.get(line.location, "public") for line in lines]
+    for block, _ in fenced_blocks(lines) if rendered.private_lines else ():
+        if secrecies[block.start - 1] == "public":
+            secrecies[block.start : block.stop] = ["public" for _ in block]
+    return secrecies
+
+
+def _has_marked_code(text: str, visible: Collection[Secrecy]) -> bool:
+    has_code = "solution" not in visible and ("```" in text or "~~~" in text)
+    return has_code and may_have_markers(text)
+
+
+def _stub_fenced_code(lines: list[Line], kept: dict[int, str]) -> list[PrivateText]:
+    """Puts stubs in `kept`, and gives what they replace."""
+    private = []
+    for block, language in fenced_blocks(lines):
+        indexes = [index for index in block if index in kept]
+        code = "\n".join(kept[index] for index in indexes)
+        learner = learner_code(code, language, lambda number: lines[0].location)
+        if learner.withheld:
+            private.append(
+                PrivateText("solution", [lines[indexes[n]] for n in sorted(learner.withheld)])
+            )
+            kept[indexes[0]] = learner.text
+            for index in indexes[1:]:
+                del kept[index]
+    return private
+
+
+def _without_comments(
+    site: LinkedCourse, path: str, lines: list[Line], visible: Collection[Secrecy]
+) -> tuple[list[str], list[PrivateText]]:
+    """What is left of each line, and the comments. Directives and comments in code stay."""
+    if not any("<!--" in line for line in lines):
+        return list(lines), []
+    fenced = {index for block, _ in fenced_blocks(lines) for index in block}
+    prose = (t.replace("<!--", "    ") if n in fenced else t for n, t in enumerate(lines))
+    text, shown = "\n".join(lines), _shown_comments(site.rendered[path])
+    pieces, comments, done, index = [], [], 0, 0
+    for found in _CODE_OR_COMMENT.finditer("\n".join(prose)):
+        if found[2] is None or " ".join(found[0].split()) in shown:
+            continue
+        secrecy = _secrecy(site, path, found[2].strip())
+        if secrecy not in visible:
+            index += text.count("\n", done, found.start())
+            texts = found[2].split("\n")
+            places = (line.location for line in lines[index : index + len(texts)])
+            comments.append(PrivateText(secrecy, list(map(Line, texts, places))))
+            pieces += [text[done : found.start()], "\n" * (len(texts) - 1)]
+            done, index = found.end(), index + len(texts) - 1
+    return "".join([*pieces, text[done:]]).split("\n"), comments
+
+
+def _shown_comments(rendered: Rendered) -> str:
+    """The page's text, if indented code or raw HTML puts a comment in it."""
+    html = "".join(part for part, _ in walk(rendered.body) if isinstance(part, str))
+    return " ".join(f"{html} {strip_tags(html)}".split()) if "!--" in html else ""
+
+
+def _secrecy(site: LinkedCourse, path: str, comment: str) -> Secrecy:
+    page, name = site.course.pages[path], comment.partition(":")[0].strip().lower()
+    if page.kind == "deck" and name in ((*SLIDE_DIRECTIVES,) if ":" in comment else ("step",)):
+        return "notes" if name == "notes" else "public"
+    is_view = any(node.name == comment.lower() for node, _ in site.facts(page, Directive))
+    return "public" if is_view or _FOR_A_PLUGIN.fullmatch(comment) else "comment"
