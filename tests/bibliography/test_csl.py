@@ -70,6 +70,18 @@ def test_an_author_date_style(style, monkeypatch):
     assert [text(cached.cite(cluster)) for cluster in clusters] == list(clusters.values())
 
 
+def test_a_style_gets_the_rarer_fields(style):
+    source = """@inbook{a, author={Oak}, translator={Elm, Bo}, chapter=3, eid={A11}, note={Rare},
+      url={https://a.example}, urldate={2024-03-01}}"""
+    texts = "".join(f'<text variable="{name}"/>' for name in ("chapter-number", "page", "note"))
+    parts = NAMES.replace("author", "translator") + texts + YEAR.replace("issued", "accessed")
+    layout = f'<layout><group delimiter="|">{parts}</group></layout>'
+    chosen = style(
+        source, csl=csl(f"<citation>{layout}</citation><bibliography>{layout}</bibliography>")
+    )
+    assert "Elm|3|A11|Rare|2024" in chosen.references(["a"])[0].html
+
+
 def test_uncited_works_do_not_change_the_numbers(style):
     cluster = (Cite("oak-b"),)
     chosen = style(BIB, [cluster], csl=NUMERIC)

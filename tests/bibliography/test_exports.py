@@ -38,8 +38,8 @@ EXPECTED = {
         "Åsa Lindström and José de la Peña (1998). Bark, Sap & Roots: Is It Enough?"
         " Journal of Woodland Studies 12(3), pp. 45–67.",
         "Ann Oak, Bo Elm, Cy Fir, Di Yew, Ed Ash, Flo Box et al. (2023). β-Trees: Growing Forests"
-        " with Dynamic β. arXiv:2301.00001.",
-        "Pruning | A guide for the impatient (n.d.).",
+        " with Dynamic β. arXiv:2301.00001. Accessed 2024-03-01.",
+        "Pruning | A guide for the impatient (n.d.). Accessed 2024-03-01.",
     ],
 }
 
@@ -52,6 +52,26 @@ def test_every_entry_formats(load, style, exporter):
     assert [unescape(re.sub("<.*?>", "", each.html)) for each in references] == EXPECTED[exporter]
     assert bibliography.findings == ()
     assert b"PRIVATE" not in pickle.dumps(bibliography)
+
+
+@pytest.mark.parametrize(
+    ("fields", "shown"),
+    [
+        ("booktitle={Trees}, chapter=3, pages={1-9}", "Trees, chapter 3, pp. 1–9."),
+        ("publisher={Grove}, chapter={Bark}", "Grove, Bark."),
+        ("journal={J}, volume=621, eid={A11}, pages={A11}", "J 621, article A11."),
+        ("journal={arXiv e-prints}, eid={arXiv:1901.00001}", "arXiv:1901.00001."),
+        ("translator={Elm, Bo and Fir, Cy}", "Translated by Bo Elm and Cy Fir."),
+        ("translator={O'Elm, Jr., Bo}", "Translated by Bo O'Elm Jr."),
+        ("url={https://a.example}, urldate={2024-03-01}", "Accessed 2024-03-01."),
+        ("note={Accessed: 2024-03-01}", "Accessed: 2024-03-01."),
+        ("note={PMID: 1\nOriginal work: 1859\nevent-place: Rome}", "Original work: 1859."),
+    ],
+)
+def test_fields_that_show(style, fields, shown):
+    source = f"@misc{{a, author={{Oak}}, title={{T}}, year=2020, {fields}}}"
+    [reference] = style(source).references(["a"])
+    assert unescape(re.sub("<.*?>", "", reference.html)) == f"Oak (2020). T. {shown}"
 
 
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])

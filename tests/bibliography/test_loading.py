@@ -129,7 +129,7 @@ def test_crossref(load):
     ("first", "second", "rule"),
     [
         ("a, title={One}", "A, title={Two}", "bib-duplicate-key"),
-        ("a, title={One}", "a, title={One}", "bib-duplicate-work"),
+        ("a, title={One}, author={Oak, Ann}", "A, author={Ann Oak}, title={One}", None),
         ("a, doi={10.1000/X}", "b, url={https://doi.org/10.1000/x}", "bib-duplicate-work"),
         ("a, eprint={2401.00001v2}", "b, journal={arXiv:2401.00001}", "bib-duplicate-work"),
         ("a, title={{KL}}, author={Öz, A}", "b, title={kl.}, author={A Oz}", "bib-duplicate-work"),
@@ -141,6 +141,32 @@ def test_crossref(load):
 def test_duplicates(load, first, second, rule):
     bibliography = load(f"@book{{{first}}}", f"\n@book{{{second}}}")
     assert found(bibliography) == ([(rule, "2.bib:2")] if rule else [])
+
+
+def test_a_copy_in_the_same_file_is_a_warning(load):
+    assert found(load(BEFORE + BEFORE)) == [("bib-duplicate-work", "1.bib:2")]
+
+
+def test_a_crossref_may_name_an_alias(load):
+    bibliography = load("@inbook{a, crossref={old}} @book{b, ids={old}, year=2015}")
+    assert (bibliography.entries["a"].year, bibliography.findings) == ("2015", ())
+
+
+@pytest.mark.parametrize(
+    ("fields", "macro"),
+    [
+        (r"journal={\aap}", r"\aap"),
+        (r"title={On $\myset$}", r"\myset"),
+        (r"author={\me{Ann} Oak}", r"\me"),
+        (r"note={\toappear}", r"\toappear"),
+        (r"title={\texttt{a} \LaTeX{} \"o \S 2 $\left(\det \bm{A}\right)$}", None),
+        (r"abstract={\ours}, file={C:\Users\ann}, url={https://a.example/\~b}", None),
+    ],
+)
+def test_an_unknown_macro(load, fields, macro):
+    bibliography = load(f"\n@misc{{a, {fields}}}")
+    assert found(bibliography) == ([("bib-unknown-macro", "1.bib:2")] if macro else [])
+    assert all(f"`{macro}`" in finding.message for finding in bibliography.findings)
 
 
 def test_an_edit_parses_only_what_it_can_change(load, monkeypatch):

@@ -19,22 +19,22 @@ def fold(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
-def first_under_each_key(entries: Iterable[Entry]) -> tuple[dict[str, Entry], list[Finding]]:
-    """The entries by casefolded key."""
+def first_under_each_key(entries: Iterable[Entry]) -> tuple[list[Entry], list[Finding]]:
+    """Files often share entries, so a copy in another file is no fault."""
     by_key: dict[str, Entry] = {}
     findings = []
     for entry in entries:
         first = by_key.setdefault(entry.key.casefold(), entry)
         if first is entry:
             continue
-        if replace(entry, location=first.location) == first:
-            message = f"`{entry.key}` repeats the entry at {first.location}."
-            findings.append(DUPLICATE_WORK.at(entry.location, message, "Delete one of them."))
-        else:
+        if replace(entry, key=first.key, location=first.location) != first:
             message = f"The key `{entry.key}` is taken by a different entry, at {first.location}."
             hint = "Give one of them another key, or delete it. Letter case does not count."
             findings.append(DUPLICATE_KEY.at(entry.location, message, hint))
-    return by_key, findings
+        elif entry.location.path == first.location.path:
+            message = f"`{entry.key}` repeats the entry at {first.location}."
+            findings.append(DUPLICATE_WORK.at(entry.location, message, "Delete one of them."))
+    return list(by_key.values()), findings
 
 
 def repeated_works(entries: Iterable[Entry]) -> list[Finding]:

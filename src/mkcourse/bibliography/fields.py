@@ -1,12 +1,12 @@
 """From the fields of BibTeX and biblatex to an `Entry`. A field not named here is not kept."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from mkcourse.bibliography import addresses
 from mkcourse.bibliography.model import Entry
-from mkcourse.bibliography.names import read_names
-from mkcourse.bibliography.tex import plain_text
+from mkcourse.bibliography.names import ENOUGH_FOR_SHOWN, read_names
+from mkcourse.bibliography.tex import plain_text, unknown_macros
 from mkcourse.findings import Location
 
 # For each part of an entry, the fields that can give it, best first.
@@ -18,20 +18,31 @@ _SOURCES = {
     "volume": ("volume",),
     "number": ("number", "issue"),
     "pages": ("pages",),
+    "chapter": ("chapter",),
+    "article": ("eid",),
+    "accessed": ("urldate",),
     "edition": ("edition",),
     "genre": ("type",),
     "publisher": ("school", "institution", "publisher", "organization"),
     "place": ("location", "address"),
 }
 TEXT_FIELDS = frozenset(name for names in _SOURCES.values() for name in names)
-NAME_FIELDS = frozenset({"author", "editor"})
+NAME_FIELDS = frozenset({"author", "editor", "translator"})
 
 MAX_NOTE = 300
 
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _ARXIV_AS_VENUE = re.compile(r"(?:arxiv|corr)(?:$|[:.]| (?:e-?prints?|preprint|\d|\[))", re.I)
 # Zotero exports its own records in `note`, one a line: `Publisher: …`, `arXiv:… [cs]`.
-_RECORD = re.compile(r"\s*(?:arXiv:|[\w\\.-]+(?: [\w-]+){0,2}: )")
+_RECORD = re.compile(
+    r"""\s*(?: arXiv: | [0-9]+[ ]citations\b | (?:
+          \\?_eprint | tex\.[\w-]+ | [a-z]+(?:-[a-z]+)+ | [\w -]{0,20}(?:ID|Key|Title|Number)
+        | DOI | ISBN | ISSN | OCLC | TLDR | ZSCC | Accepted | Archive[ ]Location | Comment
+        | Conference[ ]Name | Issue | Journal[ ]Abbreviation | Library[ ]Catalog | (?:Num[ ])?Pages
+        | Place | (?:Backup[ ])?Publisher | Section | Type | Volume
+    ):[ ])""",
+    re.VERBOSE,
+)
 
 
 def make_entry(key: str, kind: str, fields: Mapping[str, str], location: Location) -> Entry:
@@ -45,7 +56,8 @@ def make_entry(key: str, kind: str, fields: Mapping[str, str], location: Locatio
     if parts["venue"] == title:
         parts["venue"] = ""
     parts["pages"] = re.sub(r" ?[-–—]+ ?", "–", parts["pages"])
-    parents = f"{fields.get('crossref', '')},{fields.get('xdata', '')}".split(",")
+    if parts["pages"] == parts["article"]:  # as NASA ADS exports them
+        parts["pages"] = ""
     return Entry(
         key=key,
         location=location,
@@ -54,12 +66,27 @@ def make_entry(key: str, kind: str, fields: Mapping[str, str], location: Locatio
         url=addresses.best_address(doi, arxiv, addresses.find_url(fields)),
         authors=read_names(fields.get("author", "")),
         editors=read_names(fields.get("editor", "")),
-        note=_note(fields.get("note", "")),
+        translators=read_names(fields.get("translator", "")),
+        note=_unless_address(plain_text(_note(fields))),
         doi=doi,
         arxiv=arxiv,
-        parents=tuple(filter(None, map(str.strip, parents))),
+        parents=_keys(fields, "crossref") + _keys(fields, "xdata"),
+        aliases=_keys(fields, "ids"),
         **parts,
     )
+
+
+def unknown_macros_by_field(fields: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Each field that is read, with each TeX macro in it that has no text."""
+    texts = {name: fields[name] for name in fields if name in TEXT_FIELDS}
+    texts |= {name: fields[name][:ENOUGH_FOR_SHOWN] for name in fields if name in NAME_FIELDS}
+    for name, tex in (texts | {"note": _note(fields)}).items():
+        if "\\" in tex:
+            yield from ((name, macro) for macro in unknown_macros(tex))
+
+
+def _keys(fields: Mapping[str, str], name: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, fields.get(name, "").split(","))))
 
 
 def _first(fields: Mapping[str, str], names: tuple[str, ...]) -> str:
@@ -77,13 +104,14 @@ def _drop_arxiv_mentions(parts: dict[str, str]) -> None:
         parts.update(venue="", volume="", number="", pages="")
     if parts["publisher"].lower() == "arxiv":
         parts["publisher"] = ""
-    if addresses.ARXIV_MENTION.match(parts["number"]):
-        parts["number"] = ""
+    for name in ("number", "article"):
+        if addresses.ARXIV_MENTION.match(parts[name]):
+            parts[name] = ""
 
 
-def _note(note: str) -> str:
+def _note(fields: Mapping[str, str]) -> str:
     """A long note is its owner's reading notes, not part of the reference."""
+    note = fields.get("note", "")
     if len(note) > MAX_NOTE:
         return ""
-    lines = [line for line in note.splitlines() if not _RECORD.match(line)]
-    return _unless_address(plain_text(" ".join(lines)))
+    return " ".join(line for line in note.splitlines() if not _RECORD.match(line))

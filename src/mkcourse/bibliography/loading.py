@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mkcourse.bibliography.blocks import Block, Parsed, split_blocks
 from mkcourse.bibliography.duplicates import first_under_each_key, repeated_works
-from mkcourse.bibliography.model import Bibliography, Entry
+from mkcourse.bibliography.model import Bibliography, Entry, by_folded_key
 from mkcourse.cache import Cache, digest
 from mkcourse.files import read_text
 from mkcourse.findings import Location, Refused, Rule
@@ -15,7 +15,17 @@ UNKNOWN_CROSSREF = Rule("bib-unknown-crossref", "warning", "A `crossref` names n
 
 MAX_MEGABYTES = 20
 MAX_ANCESTORS = 8
-_INHERITED = ("authors", "editors", "year", "volume", "number", "edition", "publisher", "place")
+_INHERITED = (
+    "authors",
+    "editors",
+    "translators",
+    "year",
+    "volume",
+    "number",
+    "edition",
+    "publisher",
+    "place",
+)
 
 
 def load_bibliography(root: Path, paths: Sequence[str], cache: Cache) -> Bibliography:
@@ -40,10 +50,10 @@ def _load(texts: Mapping[str, str], cache: Cache) -> Bibliography:
         elif entry is None and block.type != "string":
             broken.add(block.key.casefold())
 
-    by_key, conflicts = first_under_each_key(read)
-    findings += conflicts + repeated_works(by_key.values())
-    containers = set()
-    for entry in by_key.values():
+    distinct, conflicts = first_under_each_key(read)
+    findings += conflicts + repeated_works(distinct)
+    by_key, containers = by_folded_key(distinct), set()
+    for entry in distinct:
         for parent in entry.parents:
             if parent.casefold() in by_key:
                 containers.add(by_key[parent.casefold()].key)
@@ -51,9 +61,7 @@ def _load(texts: Mapping[str, str], cache: Cache) -> Bibliography:
                 message = f"`{entry.key}` takes fields from `{parent}`, which is no entry."
                 hint = "Add that entry, or correct the key."
                 findings.append(UNKNOWN_CROSSREF.at(entry.location, message, hint))
-    entries = {
-        entry.key: _inherit(entry, by_key) for entry in by_key.values() if entry.type != "xdata"
-    }
+    entries = {entry.key: _inherit(entry, by_key) for entry in distinct if entry.type != "xdata"}
     return Bibliography(entries, tuple(findings), frozenset(broken), frozenset(containers))
 
 

@@ -1,6 +1,6 @@
 """Works, citations of them, and what a style makes of both."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
@@ -30,7 +30,7 @@ class Names:
 
     first: tuple[Name, ...] = ()
     has_more: bool = False
-    bibtex: str = ""
+    bibtex: str = field(default="", compare=False)  # "Oak, Ann" is "Ann Oak"
 
     def __bool__(self) -> bool:
         return bool(self.first)
@@ -47,11 +47,14 @@ class Entry:
     url: str | None = None
     authors: Names = Names()
     editors: Names = Names()
+    translators: Names = Names()
     year: str = ""
     venue: str = ""
     volume: str = ""
     number: str = ""
     pages: str = ""
+    chapter: str = ""
+    article: str = ""  # its number, in a journal without pages
     edition: str = ""
     genre: str = ""
     publisher: str = ""
@@ -59,7 +62,9 @@ class Entry:
     note: str = ""
     doi: str = ""
     arxiv: str = ""
+    accessed: str = ""
     parents: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # other keys for it
 
     @property
     def creators(self) -> Names:
@@ -80,7 +85,16 @@ class Bibliography:
 
     @cached_property
     def _by_folded_key(self) -> dict[str, Entry]:
-        return {key.casefold(): entry for key, entry in self.entries.items()}
+        return by_folded_key(self.entries.values())
+
+
+def by_folded_key(entries: Collection[Entry]) -> dict[str, Entry]:
+    """Aliases too. As in biber, an entry's own key wins over another's alias."""
+    found = {entry.key.casefold(): entry for entry in entries}
+    for entry in entries:
+        for alias in entry.aliases:
+            found.setdefault(alias.casefold(), entry)
+    return found
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,14 +10,14 @@ from mkcourse.bibliography.model import Name, Names
 from mkcourse.bibliography.tex import plain_text
 
 SHOWN = 6
-_ENOUGH_FOR_SHOWN = 2_000
+ENOUGH_FOR_SHOWN = 2_000
 _OTHERS = re.compile(r"(?:,? and|,)? \{?(?:others|et\.? al\.?)\}?$")
 _NAMED_PART = re.compile(r"(family|given|prefix|suffix)\s*=\s*(.*)")
 
 
 def read_names(field: str) -> Names:
     bibtex, others = _OTHERS.subn("", " ".join(field.split()))
-    names = split_names(bibtex[:_ENOUGH_FOR_SHOWN])
+    names = split_names(bibtex[:ENOUGH_FOR_SHOWN])
     first = tuple(name for name in map(read_name, names[:SHOWN]) if name.family)
     return Names(first, bool(others) or len(names) > SHOWN, bibtex + " and others" * others)
 

@@ -8,12 +8,18 @@ from pybtex.database.input.bibtex import LowLevelParser
 from pybtex.scanner import Pattern, PrematureEOF, PybtexSyntaxError, Token
 
 from mkcourse.bibliography.blocks import Block, Parsed
-from mkcourse.bibliography.fields import NAME_FIELDS, TEXT_FIELDS, make_entry
+from mkcourse.bibliography.fields import (
+    NAME_FIELDS,
+    TEXT_FIELDS,
+    make_entry,
+    unknown_macros_by_field,
+)
 from mkcourse.files import OVER_LIMIT
 from mkcourse.findings import Finding, Location, Refused, Rule
 
 SYNTAX = Rule("bib-syntax", "error", "An entry of a .bib file cannot be parsed.")
 UNDEFINED_STRING = Rule("bib-undefined-string", "warning", "A field names no `@string`.")
+UNKNOWN_MACRO = Rule("bib-unknown-macro", "warning", "A field has a TeX macro that is not known.")
 
 MAX_ENTRY = 300_000
 MAX_TEXT = 2_000
@@ -28,7 +34,9 @@ class _Parser(LowLevelParser):  # type: ignore[misc]
     pos: int
 
     WHITESPACE = Pattern(r"(?:\s+|%.*)+", "whitespace")  # biblatex allows comments between fields
-    KEY_BRACE = KEY_PAREN = Pattern(r"[^\s,{}=]+(?=\s*[,})])", "a key and a comma")
+    KEY_BRACE = KEY_PAREN = Pattern(
+        r"(?:https?://[^\s,{}]+|[^\s,{}=]+)(?=\s*[,})])", "a key and a comma"
+    )
     NAME = Pattern(r"[^\W\d][\w!$&*+./:;<>?^|~-]*", "a name")
     NUMBER = Pattern(r"\d[\w-]*", "a number")
 
@@ -85,11 +93,18 @@ def parse_block(block: Block, strings: Mapping[str, str]) -> Parsed:
         for field in sorted(TEXT_FIELDS & fields.keys()):
             if len(fields[field]) > MAX_TEXT:
                 raise _over_limit(f"The field `{field}`", MAX_TEXT)
-        return make_entry(name, block.type, fields, _UNPLACED), parser.findings
+        unknown = [_unknown_macro(name, *found) for found in unknown_macros_by_field(fields)]
+        return make_entry(name, block.type, fields, _UNPLACED), parser.findings + unknown
     except Refused as refusal:
         return None, [refusal.finding]
     except PybtexSyntaxError as error:
         return None, [_explain(error, parser, block)]
+
+
+def _unknown_macro(key: str, field: str, macro: str) -> Finding:
+    message = f"The `{field}` of `{key}` has `{macro}`, a TeX macro that is not known."
+    hint = "Write out the text that it stands for. Macros from `@preamble` are not read."
+    return UNKNOWN_MACRO.at(_UNPLACED, message, hint)
 
 
 def _over_limit(what: str, limit: int) -> Refused:

@@ -53,7 +53,9 @@ def _record(entry: Entry) -> Record:
         "year": entry.year,
         "volume": entry.volume,
         "number": entry.number,
-        "pages": entry.pages,
+        "pages": entry.pages or entry.article,  # styles print no other place in a journal
+        "chapter": entry.chapter,
+        "urldate": entry.accessed,
         "edition": entry.edition,
         "type": entry.genre,
         "note": entry.note,
@@ -61,8 +63,8 @@ def _record(entry: Entry) -> Record:
     }
     fields = {name: f"{{{text.translate(_HIDE)}}}" for name, text in whole.items() if text}
     fields |= {name: text.translate(_HIDE) for name, text in others.items() if text}
-    people = {"author": _people(entry.authors), "editor": _people(entry.editors)}
-    return Record(entry.type, fields, people)
+    roles = {"author": entry.authors, "editor": entry.editors, "translator": entry.translators}
+    return Record(entry.type, fields, {role: _people(names) for role, names in roles.items()})
 
 
 def _people(names: Names) -> list[Person]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pylatexenc import latex2text, latexwalker, macrospec
 
@@ -29,9 +29,23 @@ _SCRIPTS = {
     "^": dict(zip("0123456789+-=()nikdT*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏᵈᵀ*", strict=True)),
     "_": dict(zip("0123456789+-=()aeijknptx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₙₚₜₓ", strict=True)),
 }
-_SILENT = "bf bfseries cal em it itshape newblock protect relax rm sc scshape sf sl small tt xspace"
+_SILENT = """allowbreak bf bfseries big Big bigl bigr boldmath cal displaystyle em footnotesize
+    ignorespaces it itshape large left newblock normalfont protect relax right rm rmfamily sc
+    scriptsize scshape sf sffamily sl small tiny tt ttfamily unskip upshape xspace @"""
+_SPACING = "linebreak newline nobreakspace par space thinspace"
+# Like an unknown macro, these give their argument or else their name, and that is right.
+_AS_TYPED = """autocap bm boldsymbol ce doi hbox lowercase MakeLowercase MakeUppercase mbox
+    mkbibbold mkbibemph mkbibitalic natexlab NoCaseChange nolinkurl operatorname path textmd
+    textnormal textsf texttt textup uppercase BibTeX LaTeX LaTeXe LuaTeX TeX XeTeX
+    arg cot csc deg det dim gcd hom ker lg Pr sec"""
+_KNOWN = frozenset(_AS_TYPED.split())
 _MACROS = {
     **dict.fromkeys(_SILENT.split(), ""),
+    **dict.fromkeys(_SPACING.split(), " "),
+    **{
+        f"text{name}": unicodedata.lookup(f"GREEK SMALL LETTER {name}")
+        for name in ("alpha", "beta", "gamma", "delta", "epsilon", "kappa", "pi", "sigma", "tau")
+    },
     **dict.fromkeys(["noopsort", "vphantom", "today", "maketitle", "input", "include", "/"], ""),
     **dict.fromkeys(["enquote", "mkbibquote"], "“%s”"),
     "href": "%(2)s",
@@ -45,12 +59,30 @@ _MACROS = {
     "textless": "<",
     "textquotedbl": '"',
     "textunderscore": "_",
+    "textminus": "−",
     "slash": "/",
+    "hyphen": "-",
+    "mathplus": "+",
+    "lt": "<",
+    "gt": ">",
+    "S": "§",
+    "P": "¶",
+    "pounds": "£",
+    "euro": "€",
 }
 _ARGUMENTS = {"href": "{{", "noopsort": "{", "vphantom": "{", "enquote": "{", "mkbibquote": "{"}
 
 
+class _Text(NamedTuple):
+    text: str
+    unknown_macros: tuple[str, ...]
+
+
 class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(_writing, strict_latex_spaces=_SPACES)
+        self.unknown_macros: list[str] = []
+
     def macro_node_to_text(self, node: Any) -> str:
         """pylatexenc drops what it does not know, such as `\\texttt{word}` and `\\BibTeX`."""
         arguments = [part for part in getattr(node.nodeargd, "argnlist", ()) if part]
@@ -58,6 +90,8 @@ class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
             return _script(script, self.nodelist_to_text(arguments))
         if self.latex_context.get_macro_spec(node.macroname):
             return str(super().macro_node_to_text(node))
+        if node.macroname.isalpha() and node.macroname not in _KNOWN:
+            self.unknown_macros.append(f"\\{node.macroname}")
         if arguments or _GROUP.match(node.parsing_state.s, node.pos + node.len):
             return str(self.nodelist_to_text(arguments))
         return str(node.macroname + node.macro_post_space)
@@ -86,29 +120,41 @@ _writing.add_context_category(
     prepend=True,
     macros=[latex2text.MacroTextSpec(name, text) for name, text in _MACROS.items()],
 )
-_SPACES = {"between-macro-and-chars": True, "between-latex-constructs": True}
-_converter = _Converter(
-    _writing, strict_latex_spaces=_SPACES | {"in-equations": {"between-latex-constructs": True}}
-)
+_SPACES = {
+    "between-macro-and-chars": True,
+    "between-latex-constructs": True,
+    "in-equations": {"between-latex-constructs": True},
+}
+
+
+def plain_text(tex: str) -> str:
+    return _read(tex).text
+
+
+def unknown_macros(tex: str) -> tuple[str, ...]:
+    return _read(tex).unknown_macros
 
 
 @lru_cache(maxsize=4096)
-def plain_text(tex: str) -> str:
-    text = " ".join(_INVISIBLE.sub("", tex).split())
+def _read(tex: str) -> _Text:
+    text, unknown = " ".join(_INVISIBLE.sub("", tex).split()), []
     if not _NEEDS_PARSING.search(text):
         text = text.translate(_NO_BRACES)
     else:
         for escaped, meant in _SCHOLAR_ESCAPES.items():
             text = text.replace(escaped, meant)
-        text = _convert(text)
+        converter = _Converter()
+        text = _convert(converter, text)
         if _ESCAPED_MATH.search(text):
-            text = _convert(text)
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+            text = _convert(converter, text)
+        unknown = converter.unknown_macros
+    text = unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+    return _Text(text, tuple(dict.fromkeys(unknown)))
 
 
-def _convert(tex: str) -> str:
+def _convert(converter: _Converter, tex: str) -> str:
     try:
-        return str(_converter.latex_to_text(_TOKEN.sub(_protect, tex), latex_context=_reading))
+        return str(converter.latex_to_text(_TOKEN.sub(_protect, tex), latex_context=_reading))
     except Exception:  # pylatexenc fails in many ways on a macro that lacks its arguments
         return re.sub(r"\\[A-Za-z]*|[{}$]", "", tex)
 

@@ -13,6 +13,8 @@ UNKNOWN_KEY = Rule("unknown-citation", "error", "A cited key is not in the bibli
 NEARLY_A_KEY = Rule("nearly-a-citation", "warning", "A bare `@word` is nearly a key with a year.")
 UNUSED_ENTRY = Rule("unused-entry", "note", "No page cites an entry of the bibliography.")
 
+_FIRST_UNSPACED = "\u0e00"  # Thai; Chinese, Japanese and Korean come later in Unicode
+
 
 def _known_keys(site: Site) -> Vocabulary:
     return Vocabulary(site.bibliography.entries)
@@ -51,10 +53,29 @@ def keys(site: Site, page: Page) -> Iterator[Finding]:
             if not citation.is_bare or cited is not citation.keys[0]:
                 yield unknown(cited.key, cited.location)
                 continue
-            has_year = re.search(r"[0-9]{2}", cited.key)
-            if has_year and (meant := closest(cited.key, site.derived(_known_keys), cutoff=0.85)):
+            if hint := _bare_key_hint(site, cited.key):
                 message = f"`@{cited.key}` is no key, so it stays as text."
-                yield NEARLY_A_KEY.at(cited.location, message, f"Did you mean `@{meant}`?")
+                yield NEARLY_A_KEY.at(cited.location, message, hint)
+
+
+def _bare_key_hint(site: Site, typed: str) -> str:
+    """Empty for a word that is unlike any key."""
+    if not re.search(r"[0-9]{2}", typed):
+        return ""
+    if meant := site.derived(_mixed_keys).get(_up_to_year(typed)):
+        return f"Write `@{{{meant}}}`, with braces to show where the key ends."
+    meant = closest(typed, site.derived(_known_keys), cutoff=0.85)
+    return f"Did you mean `@{meant}`?" if meant else ""
+
+
+def _mixed_keys(site: Site) -> dict[str, str]:
+    """Keys with Chinese or the like in them, which a sentence may run into or cut short."""
+    keys = (key for key in site.bibliography.entries if max(key) >= _FIRST_UNSPACED)
+    return {_up_to_year(key): key for key in keys}
+
+
+def _up_to_year(key: str) -> str:
+    return "".join(re.split(r"([0-9]+)", key.casefold(), maxsplit=1)[:2])
 
 
 def unused_entries(site: Site) -> Iterator[Finding]:

@@ -28,6 +28,10 @@ bib_named_edition: "{name} edition"
 bib_volume: Volume {number}
 bib_page: p. {pages}
 bib_pages: pp. {pages}
+bib_chapter_number: chapter {number}
+bib_article_number: article {number}
+bib_translated_by: Translated by
+bib_accessed: Accessed {date}
 bib_phdthesis: PhD thesis
 bib_mastersthesis: Master’s thesis
 bib_mathesis: Master’s thesis
