@@ -14,6 +14,7 @@ from mkcourse.course.model import Course, Page
 from mkcourse.course.project import Project
 from mkcourse.files import OUTSIDE
 from mkcourse.findings import Finding, Rule, Vocabulary, closest
+from mkcourse.linking.cell_anchors import SCROLL_TO, cell_anchors
 from mkcourse.markup.nodes import Address, Rendered
 
 BROKEN_LINK = Rule("broken-link", "error", "A link or image leads to nothing.")
@@ -53,6 +54,7 @@ class Addresses:
         self._paired, self._rendered = paired, rendered
         self._home = urlsplit(project.site_url.rstrip("/") + "/")
         self._found: dict[Address, Target | Elsewhere | Finding] = {}
+        self._cell_anchors: dict[Page, dict[str, str]] = {}
 
     def resolve(self, address: Address) -> Target | Elsewhere | Finding:
         if address not in self._found:
@@ -80,10 +82,19 @@ class Addresses:
         else:
             target = Target(page.url, page)
         if isinstance(target, Target):
-            anchor = unquote(url.fragment)
-            aliases = self._rendered[target.page.path].aliases if target.page else {}
-            return replace(target, query=url.query, anchor=aliases.get(anchor, anchor))
+            anchor = self._anchor(target.page, unquote(url.fragment))
+            return replace(target, query=url.query, anchor=anchor)
         return target or self._explain(address, page, path)
+
+    def _anchor(self, page: Page | None, typed: str) -> str:
+        if not page:
+            return typed
+        rendered = self._rendered[page.path]
+        if cell := SCROLL_TO.search(typed):
+            if page not in self._cell_anchors:
+                self._cell_anchors[page] = cell_anchors(self._project.root, page.path, rendered)
+            return self._cell_anchors[page].get(cell[1], "")
+        return rendered.aliases.get(typed, typed)
 
     def _is_ours(self, url: SplitResult) -> bool:
         is_same_host = url.netloc and url.netloc.lower() == self._home.netloc.lower()
