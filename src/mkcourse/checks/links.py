@@ -1,17 +1,13 @@
 """Links, references and embeds lead to something that the reader will get."""
 
-import posixpath
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote, urlsplit
 
 from mkcourse.course.model import Page
-from mkcourse.course.settings import locate_setting
 from mkcourse.findings import Finding, Location, Rule, Vocabulary, closest, did_you_mean
-from mkcourse.linking.addresses import BROKEN_LINK, Target
+from mkcourse.linking.addresses import Target
 from mkcourse.linking.site import Computation, Site
 from mkcourse.markup.nodes import Address, Embed, Link, Mention, Parts, Reference, Secrecy, plain
-from mkcourse.views.assets import STYLE_SHEET
 from mkcourse.views.page import derived_anchors
 
 UNKNOWN_ID = Rule("unknown-id", "error", "A reference or a key of front matter names no page.")
@@ -63,17 +59,6 @@ def addresses(site: Site, page: Page) -> Iterator[Finding]:
         found = site.addresses.resolve(link.address)
         if isinstance(found, Target) and found.page:
             yield from _stale_number(site, link.text, found.page, link.address.location)
-
-
-def style_sheets(site: Site) -> Iterator[Finding]:
-    known = {*site.files.values(), *site.made, STYLE_SHEET}
-    for name in site.project.extra_css:
-        url = urlsplit(name)
-        uri = posixpath.normpath(unquote(url.path))
-        if not url.scheme and not name.startswith("/") and uri not in known:
-            at, hint = locate_setting(site.project, name, "extra_css"), did_you_mean(uri, known)
-            if at.line:  # or a plugin has added it, and will make it too
-                yield BROKEN_LINK.at(at, f"There is no style sheet `{name}`.", hint)
 
 
 def references(site: Site, page: Page) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import cast
 
-from mkcourse.checks import citations, links, pictures, placement, sequence, term
+from mkcourse.checks import assets, citations, lfs, links, pictures, placement, sequence, term
 from mkcourse.checks.catalogue import all_rules
 from mkcourse.checks.own_rules import apply_own_rules, own_rules
 from mkcourse.checks.source_lines import SourceLines
@@ -44,6 +44,7 @@ PAGE_RULES = (
     citations.keys,
     sequence.named_pages,
     sequence.mentions,
+    lfs.pointers,
     pictures.sizes,
     placement.missing_kind,
     term.threads,
@@ -52,7 +53,7 @@ PAGE_RULES = (
 )
 COURSE_RULES = (
     _course_as_loaded,
-    links.style_sheets,
+    assets.missing_assets,
     sequence.cycles,
     sequence.duplicates,
     sequence.week_order,

@@ -37,7 +37,10 @@ class Project:
     is_draft: Callable[[str], bool]
     is_unlisted: Callable[[str], bool]
     theme_files: frozenset[str]  # places in the site that the theme fills
+    theme_folders: Sequence[Path]  # `overrides`, ours and Material's
+    theme_pictures: Mapping[str, str]  # `logo` and `favicon`, if they are set
     extra_css: Sequence[str]
+    extra_javascript: Sequence[str]
     hooks: Sequence[object]
     audience: Audience
     is_strict: bool

@@ -12,6 +12,7 @@ from mkdocs.structure.files import _default_exclude
 from mkcourse.course.project import Audience, Project
 
 AUDIENCE_VARIABLE = "MKCOURSE_AUDIENCE"
+_PICTURES = ("logo", "favicon")
 
 
 def audience_asked_for() -> Audience:
@@ -60,7 +61,10 @@ def read_project(config: MkDocsConfig, audience: Audience) -> Project:
         is_draft=_matcher(config.draft_docs),
         is_unlisted=_matcher(config.not_in_nav),
         theme_files=frozenset(["sitemap.xml", "404.html", *theme_files]),
+        theme_folders=list(map(Path, config.theme.dirs)),
+        theme_pictures={key: str(name) for key in _PICTURES if (name := config.theme.get(key))},
         extra_css=list(config.extra_css),
+        extra_javascript=list(map(str, config.extra_javascript)),
         hooks=list(config["hooks"].values()),
         audience=audience,
         is_strict=config.strict,

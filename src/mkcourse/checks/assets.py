@@ -1,0 +1,112 @@
+"""The files that the configuration and the course's style sheets name are in the site."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from mkcourse.cache import digest
+from mkcourse.checks import lfs
+from mkcourse.course.settings import locate_setting
+from mkcourse.findings import Finding, Location, Vocabulary, closest
+from mkcourse.linking.addresses import BROKEN_LINK
+from mkcourse.linking.site import Site
+from mkcourse.views.assets import HOME
+
+_HAS_ADDRESS = re.compile(r"url\(|image-set\(|@import", re.IGNORECASE)
+
+
+def missing_assets(site: Site) -> Iterator[Finding]:
+    project, assets = site.project, _Assets(site)
+    named = [
+        *(("extra_css", "style sheet", name) for name in project.extra_css),
+        *(("extra_javascript", "script", name) for name in project.extra_javascript),
+        *((key, key, name) for key, name in project.theme_pictures.items()),
+    ]
+    for key, what, name in named:
+        at = locate_setting(project, name, key)
+        if at.line:  # or a plugin has added it, and will make it too
+            yield from assets.check(name, "", at, what)
+    assets.sheets += sorted(uri for uri in project.theme_files if uri.endswith(".css"))
+    yield from assets.check_sheets()
+
+
+class _Assets:
+    def __init__(self, site: Site) -> None:
+        self._site, self._project = site, site.project
+        self._own = {uri: site.project.overrides / uri for uri in site.project.theme_files}
+        self._own |= {uri: site.project.root / path for path, uri in site.files.items()}
+        self._pages = {page.file for page in site.course.pages.values()}
+        self.sheets: list[str] = []  # that have yet to be read, by their places in the site
+
+    def check(self, typed: str, folder: str, at: Location, what: str) -> Iterator[Finding]:
+        """`typed` is an address from `folder` of the site."""
+        uri = self._place(typed, folder)
+        if uri in self._own:
+            self.sheets += [uri] if uri.endswith(".css") else []
+            yield from lfs.pointer(self._own[uri], typed, at)
+        elif uri and not self._is_supplied(uri):
+            yield BROKEN_LINK.at(at, f"There is no {what} `{typed}`.", self._hint(uri, folder))
+
+    def check_sheets(self) -> Iterator[Finding]:
+        read = set()
+        while self.sheets:
+            if (uri := self.sheets.pop()) in read:
+                continue
+            read.add(uri)
+            path = self._project.path_of(self._own[uri])
+            for typed, line in self._addresses_in(self._own[uri]):
+                yield from self.check(typed, posixpath.dirname(uri), Location(path, line), "file")
+
+    def _place(self, typed: str, folder: str) -> str:
+        """Empty for an address that is not of a file in this site."""
+        try:
+            url = urlsplit(typed)
+        except ValueError:
+            return ""
+        path, home = unquote(url.path), urlsplit(self._project.site_url).path.rstrip("/") + "/"
+        if url.scheme or url.netloc or not path:
+            return ""
+        if path.startswith("/"):  # without a `site_url`, the host's root could be anywhere
+            is_ours = self._project.site_url and path.startswith(home)
+            return posixpath.normpath(path.removeprefix(home)) if is_ours else ""
+        return posixpath.normpath(posixpath.join(folder, path))
+
+    def _is_supplied(self, uri: str) -> bool:
+        if uri in self._site.made or uri in self._pages or uri.startswith(f"{HOME}/"):
+            return True
+        folders = () if uri.startswith("../") else self._project.theme_folders
+        return any(os.path.isfile(folder / uri) for folder in folders)  # noqa: PTH113 - any name
+
+    def _addresses_in(self, file: Path) -> list[tuple[str, int]]:
+        try:
+            css = file.read_text(encoding="utf-8-sig", errors="replace")
+        except OSError:
+            return []  # copying it reports that
+
+        def parse() -> list[tuple[str, int]]:
+            from mkcourse.checks.css import css_addresses
+
+            return css_addresses(css)
+
+        has_any = _HAS_ADDRESS.search(css)
+        return self._site.cache.remember(digest("css", css), parse) if has_any else []
+
+    def _hint(self, uri: str, folder: str) -> str:
+        by_name = self._site.derived(_places_by_name)
+        name = closest(posixpath.basename(uri), self._site.derived(_names), cutoff=0.8)
+        if name:
+            return f"Did you mean `{posixpath.relpath(by_name[name], folder or '.')}`?"
+        start = "this style sheet" if folder else f"`{self._project.docs}/`"
+        return f"Add the file, or correct its path, which is from {start}."
+
+
+def _places_by_name(site: Site) -> dict[str, str]:
+    places = (*sorted(site.project.theme_files), *site.files.values())
+    return {posixpath.basename(uri): uri for uri in places}
+
+
+def _names(site: Site) -> Vocabulary:
+    return Vocabulary(site.derived(_places_by_name))

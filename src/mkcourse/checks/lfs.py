@@ -1,0 +1,33 @@
+"""A checkout without Git LFS has small text files in place of the large ones."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mkcourse.course.model import Page
+from mkcourse.findings import Finding, Location, Rule
+from mkcourse.linking.addresses import Target
+from mkcourse.linking.site import Site
+from mkcourse.markup.nodes import Address
+
+LFS_POINTER = Rule("lfs-pointer", "error", "A picture or a linked file is a Git LFS pointer.")
+
+_POINTER = b"version https://git-lfs.github.com/spec/"
+
+
+def pointers(site: Site, page: Page) -> Iterator[Finding]:
+    for address, secrecy in site.facts(page, Address):
+        target = site.addresses.resolve(address) if secrecy != "comment" else None
+        if isinstance(target, Target) and target.path:
+            yield from pointer(site.project.root / target.path, address.url, address.location)
+
+
+def pointer(file: Path, typed: str, at: Location) -> Iterator[Finding]:
+    try:
+        with file.open("rb") as stream:
+            start = stream.read(len(_POINTER))
+    except OSError:
+        return  # copying it reports that
+    if start == _POINTER:
+        message = f"`{typed}` is a Git LFS pointer, not the file itself."
+        hint = "Run `git lfs pull`. On GitHub, give `actions/checkout` the option `lfs: true`."
+        yield LFS_POINTER.at(at, message, hint)
