@@ -1,11 +1,9 @@
-import datetime
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from courses import lesson, page
-from mkcourse.course.dates import read_date
+from mkcourse.course.numbering import count_on
 
 
 def titles(course, *urls):
@@ -97,15 +95,51 @@ def test_words_can_be_translated(course):
     assert titles(course.build(), "a") == ["1. Lektion. A"]
 
 
-@given(
-    st.dates(datetime.date(1990, 1, 1), datetime.date(2090, 1, 1)),
-    st.sampled_from(
-        ["%Y-%m-%d", "%d %B %Y", "%b %d, %Y", "%A %d %B %Y", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y"]
-    ),
-)
-def test_a_date_is_read_right_or_refused(day, form):
-    if form.endswith("/%Y") and day.day <= 12 and day.day != day.month:
-        with pytest.raises(ValueError, match="could be"):
-            read_date(day.strftime(form))
-    else:
-        assert read_date(day.strftime(form)) == day
+def test_a_page_with_no_free_number_before_a_typed_one_has_none(course):
+    names = ["Guest", "Lesson 1: A", "Break", "Lesson 2: B", "C"]
+    course.write({f"docs/{n}.md": lesson(name) for n, name in enumerate(names)})
+    assert [(f["rule"], f["path"]) for f in course.findings()] == [
+        ("no-free-number", "docs/0.md"),
+        ("no-free-number", "docs/2.md"),
+    ]
+    assert titles(course.build(), *"01234") == [
+        "Guest",
+        "Lesson 1. A",
+        "Break",
+        "Lesson 2. B",
+        "Lesson 3. C",
+    ]
+
+
+def test_two_typed_numbers_still_collide(course):
+    course.write({"docs/a.md": lesson("Lesson 1: A"), "docs/b.md": lesson("B", number=1)})
+    assert course.problems() == ["duplicate-number docs/b.md:4"]
+
+
+@pytest.mark.parametrize("kind", ["module", "lesson", "week", "deck"])
+def test_number_false_opts_out(course, kind):
+    home = "# Home\n\n[[a]], [[b]], [[c]].\n\n<!-- roadmap -->\n\n<!-- schedule -->"
+    course.write(
+        {
+            "docs/index.md": home,
+            "docs/a.md": page("# Guest", kind=kind, number=False),
+            "docs/b.md": page("# B", kind=kind, prerequisites="a"),
+            "docs/c.md": page(kind=kind, title="Lesson 7 of life", number="no"),
+        }
+    )
+    assert course.findings() == []
+    word = "Lecture" if kind == "deck" else kind.title()
+    assert f"Guest, {word} 1, Lesson 7 of life." in course.build().text()
+    assert "None" not in course.text()
+
+
+@given(st.lists(st.none() | st.integers(0, 8)))
+def test_a_counted_number_is_nobody_elses(typed):
+    numbers = list(count_on(typed))
+    for own, number in zip(typed, numbers, strict=True):
+        if own is not None:
+            assert number == own
+        elif number is not None:
+            assert numbers.count(number) == 1
+    if all(own is None for own in typed):
+        assert numbers == list(range(1, len(typed) + 1))

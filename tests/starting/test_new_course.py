@@ -35,6 +35,16 @@ def test_the_starter_has_no_finding_and_shows_each_feature(empty):
     assert workflow["permissions"] == {}
 
 
+def test_the_starters_week_follows_term_start(empty):
+    empty.run("mkcourse", "init")
+    config = (empty.root / "mkdocs.yml").read_text(encoding="utf-8")
+    top, start, settings = config.partition("# extra:")
+    settings = (start + settings).replace("\n# ", "\n")[2:].replace("2027-09-06", "2031-01-06")
+    empty.write({"mkdocs.yml": top + settings}).build()
+    assert "6 January 2031" in empty.text("schedule")
+    assert b"20310106" in empty.published()["calendar.ics"]
+
+
 def test_a_second_run_changes_nothing(empty):
     empty.run("mkcourse", "init", "new/course")
     before = files_in(empty.root)

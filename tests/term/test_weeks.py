@@ -87,29 +87,33 @@ def test_the_feed_is_read_back_as_it_was_written(term):
 
 def test_events_keep_their_ids_when_weeks_are_renumbered_and_the_term_moves(term):
     before = [event["uid"] for event in events(term.build())]
-    (term.root / "docs/weeks/2-crown.md").rename(term.root / "docs/weeks/5-crown.md")
-    term.write({"docs/weeks/0-seed.md": week("Seed", date="2020-02-27")})
+    (term.root / "docs/weeks/2-crown.md").unlink()
+    term.write(
+        {
+            "docs/weeks/0-seed.md": week("Seed"),
+            "docs/weeks/1-roots.md": week("Roots", date="week 1 Mon 9:00"),
+            "docs/weeks/5-crown.md": week("Crown"),
+        }
+    )
     seed, *after = events(term.set(term_start="2021-09-02").build())
     assert [event["uid"] for event in after] == before and len({*before, seed["uid"]}) == 3
-    assert [str(event.start) for event in after] == ["2021-09-06", "2021-09-13"]
+    assert [str(event.start) for event in after] == ["2021-09-06", "2021-09-16"]
     assert seed.end == after[0].start  # a short week
 
 
 def test_term_start_dates_weeks_that_have_no_date(course):
     course.write({"docs/a.md": week("A"), "docs/b.md": week("B")}).set(term_start="2021-09-06")
+    course.write({"docs/far.md": week("Far", number=999999)})
     assert course.build().article("b").css_first("time").attrs["datetime"] == "2021-09-13"
+    assert not course.article("far").css("time")
 
 
-def test_term_start_moves_release_days_too(term):
-    term.write({"docs/late.md": lesson("Late", release="2020-03-04")})
-    assert "late/index.html" not in term.set(term_start="2999-03-04").build().published()
-    assert "late/index.html" in term.set(term_start="2021-03-01").build().published()
-
-
-def test_term_start_leaves_a_day_that_it_would_move_off_the_calendar(term):
-    term.write({"docs/never.md": lesson("Never", release="9999-12-31")})
-    term.write({"docs/weeks/9-far.md": week("Far", number=999999)})
-    assert "never/index.html" not in term.set(term_start="2021-03-01").build().published()
+@pytest.mark.parametrize("date", [None, "2021-08-23", "2999-01-01", "week 7"])
+def test_a_draft_week_moves_no_public_date(course, date):
+    course.write({"docs/b.md": week("B", date="2021-09-06"), "docs/c.md": week("C")})
+    before = course.set(term_start="2021-09-06").build().published()["calendar.ics"]
+    course.write({"docs/a.md": week("A", status="draft", date=date)})
+    assert course.build().published()["calendar.ics"] == before
 
 
 def test_weeks_that_are_not_out_show_only_what_a_card_would(term):

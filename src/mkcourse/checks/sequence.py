@@ -8,6 +8,7 @@ from mkcourse.checks.links import PRIVATE_TARGET, unknown_name
 from mkcourse.course.front_matter import NUMBERED_KINDS
 from mkcourse.course.model import Page
 from mkcourse.course.settings import locate_setting
+from mkcourse.course.term import day_of
 from mkcourse.findings import Finding, Location, Rule, did_you_mean
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Link, Mention, Reference, walk
@@ -15,6 +16,7 @@ from mkcourse.markup.nodes import Link, Mention, Reference, walk
 LATE_PREREQUISITE = Rule("late-prerequisite", "warning", "A prerequisite comes after its page.")
 CIRCULAR = Rule("circular-prerequisite", "error", "Pages are prerequisites of each other.")
 DUPLICATE_NUMBER = Rule("duplicate-number", "error", "Two pages of one kind have one number.")
+NO_FREE_NUMBER = Rule("no-free-number", "note", "A page's number is typed in a later page.")
 DUPLICATE_ADDRESS = Rule("duplicate-address", "error", "Two files have one address.")
 WEEK_ORDER = Rule("week-order", "warning", "A week's date is not after the week before.")
 UNKNOWN_NUMBER = Rule("unknown-number", "warning", "Prose names a lesson that does not exist.")
@@ -45,7 +47,8 @@ def named_pages(site: Site, page: Page) -> Iterator[Finding]:
 
 
 def _numbers(site: Site) -> dict[str, set[int | None]]:
-    return {kind: {page.number for page in site.course.of_kind(kind)} for kind in NUMBERED_KINDS}
+    of_kind = site.course.of_kind
+    return {kind: {page.number for page in of_kind(kind)} - {None} for kind in NUMBERED_KINDS}
 
 
 def mentions(site: Site, page: Page) -> Iterator[Finding]:
@@ -96,15 +99,21 @@ def duplicates(site: Site) -> Iterator[Finding]:
                 message = f"This page and `{other.path}` are both {page.label}."
                 hint = "Take the typed number out, and it will be counted."
                 yield DUPLICATE_NUMBER.at(page.locate("number"), message, hint)
+        elif page.kind in NUMBERED_KINDS and page.front.is_numbered and page.state != "draft":
+            message = "This page has no number, because a later page has typed the next one."
+            hint = "If that is right, write `number: false`. If not, take the typed number out."
+            yield NO_FREE_NUMBER.at(page.locate("kind"), message, hint)
         if (first := addresses.setdefault(page.file.casefold(), page.path)) != page.path:
             message = f"This file and `{first}` would both be published at `/{page.url}`."
             yield DUPLICATE_ADDRESS.at(Location(page.path), message, "Rename one of them.")
 
 
 def week_order(site: Site) -> Iterator[Finding]:
-    for before, week in pairwise(page for page in site.course.of_kind("week") if page.date):
-        if before.date and week.date and week.date <= before.date:
-            message = f"This week starts on {week.date}, but the week before on {before.date}."
+    weeks = [week for week in site.course.of_kind("week") if week.state != "draft"]
+    starts = [(week, day_of(week.date)) for week in weeks if week.date]
+    for (_, before), (week, start) in pairwise(starts):
+        if start <= before:
+            message = f"This week starts on {start}, but the week before on {before}."
             yield WEEK_ORDER.at(week.locate("date"), message, "Correct a date, or reorder them.")
 
 

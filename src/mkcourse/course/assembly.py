@@ -1,18 +1,22 @@
 """Puts documents in order and derives their ids, numbers, titles, dates and states."""
 
-import datetime
+import math
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from time import time
 
 from mkcourse.course import outline
+from mkcourse.course.date_checks import date_findings
+from mkcourse.course.dates import TermDay, TypedDate
 from mkcourse.course.documents import Document
 from mkcourse.course.listing import file_order, is_index
-from mkcourse.course.model import GENERATED, Course, Page, State
-from mkcourse.course.numbering import Numbering
+from mkcourse.course.model import GENERATED, Course, Page
+from mkcourse.course.numbering import TypedNaming, name_pages
 from mkcourse.course.outline import Entry, page_entries
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
+from mkcourse.course.states import States
 from mkcourse.course.term import Term
 from mkcourse.findings import Finding
 
@@ -32,16 +36,25 @@ def assemble(
     unlisted = sorted(documents.keys() - nav_titles, key=lambda p: file_order(documents[p].uri))
     ordered = [documents[path] for path in [*nav_titles, *unlisted]]
 
-    pages: dict[str, Page] = {}
     modules = {_folder(d.uri): d for d in ordered if d.front.kind == "module" and is_index(d.uri)}
-    numbering, term = Numbering(words), Term(settings.term_start, (d.front for d in ordered))
+    around = {document.path: _modules_around(document, modules) for document in ordered}
+    term = Term(settings.term_start, settings.timezone)
+    states = States(project, term, time())
+    publications = {d.path: states.of(d.front, [m.front for m in around[d.path]]) for d in ordered}
+    namings = name_pages(
+        {
+            d.path: TypedNaming(d.front, headings.get(d.path, ""), nav_titles.get(d.path, ""))
+            for d in ordered
+        },
+        {path for path, publication in publications.items() if publication.state == "draft"},
+        words,
+    )
+
+    pages: dict[str, Page] = {}
     for position, document in enumerate(ordered):
         front, path = document.front, document.path
-        owner = _owner(document, modules) or _module_around(document, modules)
-        release = term.moved(front.release or (owner.front.release if owner else None))
-        state = _state(document, owner, release)
-        heading, nav_title = headings.get(path, ""), nav_titles.get(path, "")
-        named = numbering.name(front, heading, nav_title, is_draft=state == "draft")
+        named, (state, release) = namings[path], publications[path]
+        date = front.date or _default_date(document, named.number)
         pages[path] = Page(
             path=path,
             uri=document.uri,
@@ -54,15 +67,19 @@ def assemble(
             title=named.title or outline.title_from_name(_name(document.uri)) or words["home"],
             nav_title=named.nav_title,
             state=state,
-            date=term.date_of(front, named.number),
+            date=term.resolve(date) if date else None,
             release=release,
             module=None,
             front=front,
         )
-    for document in ordered:
-        if owner := _owner(document, modules):
-            pages[document.path] = replace(pages[document.path], module=pages[owner.path])
-    return Course(pages, entries, tuple(findings))
+    for path, page in pages.items():
+        if page.kind in ("lesson", "deck") and around[path]:
+            pages[path] = replace(page, module=pages[around[path][0].path])
+    findings += states.unknown_statuses(document.front for document in ordered)
+    findings += date_findings(pages.values(), term)
+    waiting = [page.release for page in pages.values() if page.state == "unreleased"]
+    next_release = min(map(term.timestamp, filter(None, waiting)), default=math.inf)
+    return Course(pages, entries, tuple(findings), next_release)
 
 
 def _outline(
@@ -108,27 +125,19 @@ def _default_id(document: Document) -> str:
     return outline.without_number(_name(document.uri)) or "index"
 
 
+def _default_date(document: Document, number: int | None) -> TypedDate | None:
+    is_week = document.front.kind == "week"
+    return TypedDate(TermDay(number)) if is_week and number is not None else None
+
+
 def _folders_above(uri: str) -> Iterator[str]:
     while uri:
         uri = _folder(uri)
         yield uri
 
 
-def _owner(document: Document, modules: Mapping[str, Document]) -> Document | None:
-    """The module that a lesson or a deck belongs to."""
-    if document.front.kind not in ("lesson", "deck"):
-        return None
-    return next((modules[f] for f in _folders_above(document.uri) if f in modules), None)
-
-
-def _module_around(document: Document, modules: Mapping[str, Document]) -> Document | None:
-    """Any page in a module's folder waits for it, unless that folder holds the whole site."""
-    return next((modules[f] for f in _folders_above(document.uri) if f and f in modules), None)
-
-
-def _state(document: Document, module: Document | None, release: datetime.date | None) -> State:
-    if document.front.status == "draft" or (module and module.front.status == "draft"):
-        return "draft"
-    if document.front.status == "planned":
-        return "planned"
-    return "unreleased" if release and release > datetime.date.today() else "published"
+def _modules_around(document: Document, modules: Mapping[str, Document]) -> list[Document]:
+    """Nearest first. A module that is the home page holds only modules, lessons and decks."""
+    is_content = document.front.kind in ("module", "lesson", "deck")
+    folders = (folder for folder in _folders_above(document.uri) if folder or is_content)
+    return [modules[f] for f in folders if f in modules and modules[f] is not document]

@@ -1,29 +1,115 @@
-"""Days as people type them."""
+"""Reads a date as an author types it: `2027-05-10`, `10 May 2027 9am` or `week 4 Fri 17:00`."""
 
+import datetime
 import re
 from contextlib import suppress
-from datetime import date, datetime
+from dataclasses import dataclass
 
-HINT = "Write it as year-month-day, such as 2027-05-10."
+HINT = "Write it as `2027-05-10`, `2027-05-10 17:00`, `week 4` or `week 4 Fri 17:00`."
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+_WEEK = re.compile(r"week ?(?P<number>[0-9]{1,3})(?:[ ,]+(?P<weekday>[a-z]{3,})\.?)?", re.I)
+_TIME = re.compile(
+    r"(?:,? at |, ?| |(?<=\d)T)(?P<hour>[0-9]{1,2})(?=:| ?[ap]\.?m)"
+    r"(?::(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:\.[0-9]+)?)?)?"
+    r"(?: ?(?P<half>[ap])\.?m\b\.?)? ?(?P<zone>.*)",
+    re.I,
+)
+_OFFSET = re.compile(r"(?:Z|UTC|GMT)?(?: ?([+-])([01]?[0-9])(?::?([0-5][0-9]))?)?", re.I)
 
 
-def read_date(text: str) -> date:
+@dataclass(frozen=True, slots=True)
+class TermDay:
+    """A day that is counted from `term_start`."""
+
+    week: int
+    weekday: int | None = None  # Monday is 0; None is the week's first day
+
+    def __str__(self) -> str:
+        name = "" if self.weekday is None else f" {WEEKDAYS[self.weekday][:3].title()}"
+        return f"week {self.week}{name}"
+
+
+@dataclass(frozen=True, slots=True)
+class TypedDate:
+    """A date before `Term.resolve` has placed it in the course's term and time zone."""
+
+    day: datetime.date | TermDay
+    time: datetime.time | None = None  # it has a zone only if an offset was typed
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.time:%H:%M%z}" if self.time else str(self.day)
+
+
+NEVER = TypedDate(datetime.date.max)
+
+
+def read_date(text: str) -> TypedDate:
     """Raises `ValueError`, with a message for the author."""
+    text, time = " ".join(text.split()), None
+    if found := _TIME.search(text):
+        text, time = text[: found.start()], _time(found)
+    return TypedDate(_term_day(text) if "week" in text.lower() else read_day(text), time)
+
+
+def read_day(text: str) -> datetime.date:
+    """A day of the calendar, with no time. Raises `ValueError`, with a message for the author."""
     with suppress(ValueError):
-        return datetime.fromisoformat(text).date()
+        return datetime.date.fromisoformat(text)
 
     from dateutil.parser import parse
 
     year_first = bool(re.match(r"\d{4}", text))
     try:
-        # Read both ways round, and against two defaults to see that no part is left out.
-        complete = {parse(text, default=datetime(n, n, n), ignoretz=True).date() for n in (1, 3)}
-        swapped = parse(text, dayfirst=not year_first, ignoretz=True).date()
+        # Read both ways round, and against two defaults to see which parts were typed.
+        first, second = (
+            parse(text, default=datetime.datetime(n, n, n, n), ignoretz=True) for n in (1, 3)
+        )
+        swapped = parse(text, default=first, dayfirst=not year_first, ignoretz=True).date()
     except (ValueError, OverflowError):
         raise ValueError(f"`{text}` is not a day of the calendar.") from None
-    if len(complete) > 1 or not re.search(r"\d{4}", text):
+    day = first.date()
+    if day != second.date() or not re.search(r"\d{4}", text):
         raise ValueError(f"`{text}` needs a day, a month and a year of four digits.")
-    (day,) = complete
+    if first.hour == second.hour:
+        raise ValueError(f"`{text}` has more in it than a day.")
     if day != swapped:
         raise ValueError(f"`{text}` could be {day:%d %B} or {swapped:%d %B}.")
     return day
+
+
+def _term_day(text: str) -> TermDay:
+    found = _WEEK.fullmatch(text)
+    if not found:
+        raise ValueError(f"`{text}` is not a week's number, or that and a weekday.")
+    if not (name := found["weekday"]):
+        return TermDay(int(found["number"]))
+    for number, weekday in enumerate(WEEKDAYS):
+        if weekday.startswith(name.lower()):
+            return TermDay(int(found["number"]), number)
+    raise ValueError(f"`{name}` is not a weekday.")
+
+
+def _time(found: re.Match[str]) -> datetime.time:
+    hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+    half = (found["half"] or "").lower()
+    if hour not in (range(1, 13) if half else range(24)) or max(minute, second) > 59:
+        raise ValueError(f"`{found.string[found.start('hour') :]}` is not a time of day.")
+    if half:
+        hour = hour % 12 + 12 * (half == "p")
+    return datetime.time(hour, minute, second, tzinfo=_offset(found["zone"]))
+
+
+def _offset(text: str) -> datetime.timezone | None:
+    """Abbreviations are refused, since `CST` and `IST` each name three zones."""
+    if not text:
+        return None
+    found = _OFFSET.fullmatch(text)
+    if not found:
+        raise ValueError(
+            f"`{text}` cannot follow a time. A time is in the course's `timezone`, "
+            "unless it has an offset such as `+01:00`."
+        )
+    sign, hours, minutes = found.groups("0")
+    offset = datetime.timedelta(hours=int(hours), minutes=int(minutes))
+    return datetime.timezone(-offset if sign == "-" else offset)

@@ -1,6 +1,5 @@
-"""What a page states about itself. Each key has one reader, in `READERS`."""
+"""A page's front matter. Each key has one reader, in `READERS`."""
 
-import datetime
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from typing import Any
 
 from mkcourse.course import dates
 from mkcourse.course.passages import Passage
+from mkcourse.course.private_keys import NO, YES, foreign_privacy
 from mkcourse.course.yaml_tree import BAD_YAML, Value, read_yaml
 from mkcourse.findings import Finding, Location, Refused, Rule, did_you_mean, near_miss
 
@@ -16,7 +16,6 @@ MISSPELT_PRIVACY = Rule("misspelt-privacy", "error", "A slip would publish somet
 
 NUMBERED_KINDS = ("module", "lesson", "week", "deck")
 KINDS = (*NUMBERED_KINDS, "thread", "glossary")
-STATUSES = ("planned", "draft")
 OTHER_TOOLS_KEYS = {"resources", "subtitle", "updated", "timeout", "timer", "stats"}
 COURSE_PAGES_ONLY = {"number", "source", "date", "reading"}  # other plugins use these names too
 
@@ -42,6 +41,7 @@ class FrontMatter:
     title: str = ""
     id: str = ""
     number: int | None = None
+    is_numbered: bool = True
     summary: Passage | None = None
     outcomes: tuple[Passage, ...] = ()
     time: str = ""
@@ -51,12 +51,12 @@ class FrontMatter:
     reading: tuple[Reading, ...] = ()
     threads: tuple[Name, ...] = ()
     goal: tuple[Name, ...] = ()
-    date: datetime.date | None = None
+    date: dates.TypedDate | None = None
     stage: str = ""
     covers: tuple[Name, ...] = ()
     due: tuple[Passage, ...] = ()
-    status: str = ""
-    release: datetime.date | None = None
+    status: str = ""  # in lower case; `states.py` knows which there are
+    release: dates.TypedDate | None = None
     locations: Mapping[str, Location] = field(default_factory=dict)
     data: Mapping[str, Any] = field(default_factory=dict)  # all of it, for themes and plugins
     findings: tuple[Finding, ...] = ()
@@ -87,22 +87,16 @@ def _kind(value: Value) -> str:
     return kind
 
 
-def _status(value: Value) -> str:
-    status = value.text().lower()
-    if status in STATUSES:
-        return status
-    if meant := near_miss(status, STATUSES):
-        raise value.refuse(f"`{status}` is not a status.", f"Did you mean `{meant}`?")
-    return ""  # Material has statuses of its own
+def _number(value: Value) -> int | None:
+    if re.fullmatch(r"[0-9]{1,6}", value.text()):
+        return int(value.text())
+    if value.text().lower() not in YES | NO:
+        hint = "Write `number: 17`, or `number: false` for none."
+        raise value.refuse(f"`{value.text()}` is not a whole number.", hint)
+    return None
 
 
-def _number(value: Value) -> int:
-    if not re.fullmatch(r"[0-9]{1,6}", value.text()):
-        raise value.refuse(f"`{value.text()}` is not a whole number.", "Write `number: 17`.")
-    return int(value.text())
-
-
-def _date(value: Value) -> datetime.date:
+def _date(value: Value) -> dates.TypedDate:
     try:
         return dates.read_date(value.text())
     except ValueError as error:
@@ -163,9 +157,11 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "stage": Value.text,
     "covers": _names,
     "due": _passages,
-    "status": _status,
+    "status": lambda value: value.text().lower(),
     "release": _date,
 }
+# These hold the page back, so that silencing the error publishes nothing.
+_IF_UNREADABLE = {"status": "draft", "release": dates.NEVER}
 
 
 def read_front_matter(passage: Passage | None, default_kind: str | None) -> FrontMatter:
@@ -175,7 +171,7 @@ def read_front_matter(passage: Passage | None, default_kind: str | None) -> Fron
         tree, data = read_yaml(passage.text, passage.start)
         values = {key.lower(): value for key, value in tree.mapping().items()}
     except Refused as refusal:
-        return FrontMatter(default_kind, findings=(refusal.finding,))
+        return FrontMatter(default_kind, release=dates.NEVER, findings=(refusal.finding,))
 
     data = data or {}
     found: dict[str, Any] = {"kind": default_kind}
@@ -191,7 +187,13 @@ def read_front_matter(passage: Passage | None, default_kind: str | None) -> Fron
                 found[key] = READERS[key](value)
             except Refused as refusal:
                 findings.append(refusal.finding)
-    if str(_given(data, "draft")).lower() == "true":  # as other site generators write it
+                found |= {key: _IF_UNREADABLE[key]} if key in _IF_UNREADABLE else {}
+    if found.get("number", 0) is None:
+        found["is_numbered"] = values["number"].text().lower() in YES
+    if str(_given(data, "draft")).lower() in YES:  # as other site generators write it
+        found["status"] = "draft"
+    if found.get("status") not in ("draft", "planned") and (foreign := foreign_privacy(values)):
+        findings = [*(other for other in findings if other.location != foreign.location), foreign]
         found["status"] = "draft"
     locations = {key: value.location for key, value in values.items()}
     return FrontMatter(**found, locations=locations, data=data, findings=tuple(findings))
@@ -199,7 +201,7 @@ def read_front_matter(passage: Passage | None, default_kind: str | None) -> Fron
 
 def _misspelt(key: str, value: Value) -> list[Finding]:
     meant = None if key in OTHER_TOOLS_KEYS else near_miss(key, READERS)
-    if re.fullmatch(r"released?[-_ ]?(date|day|on)", key):
+    if re.fullmatch(r"released?[-_ ]?(date|day|time|on|at)", key):
         meant = "release"
     if not meant:
         return []
@@ -211,7 +213,8 @@ _OPENING = re.compile(r"\s*^---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*+(?:[\w\"' -]+:|-
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
 _ASTRAY = re.compile(
     r"(?s:\s*+<!--.*?-->)?+\s*+(?:[-+—]+ *\n)?(?:[\w-]+ ?[:=].*\n|[ -]+\w.*\n){0,50}?"
-    rf"(?:kind ?[:=] *\"?(?:{'|'.join(KINDS)})\b|status ?[:=] *\"?draft\b|release: [0-9]{{4}}-)"
+    rf"(?:kind ?[:=] *\"?(?:{'|'.join(KINDS)})\b|status ?[:=] *\"?draft\b"
+    r"|release: (?:[0-9]{4}-|week [0-9])|(?:draft|private) ?[:=] *true\b|published ?[:=] *false\b)"
 )
 
 

@@ -1,9 +1,9 @@
 """The course model.
 
 A course is its pages in reading order. A page of a numbered kind (module, lesson, week, deck)
-has a number, counted within its kind. A module is a folder's index page, and owns the lessons
-and decks in that folder. Pages name each other by id, never by number, so that numbers can be
-derived.
+has a number, counted within its kind, unless it is a draft or opts out. A module is a folder's
+index page, and owns the lessons and decks in that folder. Pages name each other by id, never by
+number, so that numbers can be derived.
 """
 
 import datetime
@@ -42,8 +42,8 @@ class Page:
     title: str  # plain text, without the label
     nav_title: str  # as typed in `nav:`, if it is
     state: State
-    date: datetime.date | None
-    release: datetime.date | None
+    date: datetime.date | None  # these two are a `datetime` if a time of day was typed
+    release: datetime.date | None  # its own, or else that of the nearest module around it
     module: "Page | None"
     front: FrontMatter
 
@@ -82,13 +82,14 @@ class Course:
     pages: Mapping[str, Page]  # by path, in reading order
     outline: tuple[Entry, ...]
     findings: tuple[Finding, ...]
+    next_release: float  # as `time.time` counts; from then on, the pages' states are out of date
 
     def of_kind(self, *kinds: str) -> list[Page]:
         return [page for page in self.pages.values() if page.kind in kinds]
 
     def candidates(self, name: str) -> list[Page]:
         """The pages with this id; failing that, with this file name or end of a path."""
-        name = _folded(name)
+        name = _normalised(name)
         return self._by_id.get(name) or self._by_path_end.get(name, [])
 
     def find(self, name: str) -> Page | None:
@@ -99,7 +100,7 @@ class Course:
         return [page for name in names if (page := self.find(name.text))]
 
     def notebook_candidates(self, name: str) -> list[Page]:
-        return [p for p in self._by_path_end.get(_folded(name), []) if p.kind == "notebook"]
+        return [p for p in self._by_path_end.get(_normalised(name), []) if p.kind == "notebook"]
 
     def notebooks_of(self, page: Page) -> list[Page]:
         found = (self.notebook_candidates(name.text) for name in page.front.notebook)
@@ -123,32 +124,32 @@ class Course:
 
     def key(self, page: Page) -> str:
         """A name for stored progress, which renumbering and moving leave alone."""
-        if len(self._by_id.get(_folded(page.id), [])) <= 1:
+        if len(self._by_id.get(_normalised(page.id), [])) <= 1:
             return page.id
-        return next(name for name in _longer_names(page) if self._namesakes[name] == 1)
+        return next(name for name in _qualified_ids(page) if self._qualified_id_counts[name] == 1)
 
     def stored_name(self, page: Page) -> str:
-        """It ends with `key`, and with what that becomes when another page takes the same id."""
-        return max(self.key(page), _longer_names(page)[1], key=len)
+        """The page's qualified id, by which progress is still found if its `key` changes."""
+        return max(self.key(page), _qualified_ids(page)[1], key=len)
 
     @cached_property
-    def _namesakes(self) -> Counter[str]:
+    def _qualified_id_counts(self) -> Counter[str]:
         alike = (page for pages in self._by_id.values() if len(pages) > 1 for page in pages)
-        return Counter(name for page in alike for name in _longer_names(page))
+        return Counter(name for page in alike for name in _qualified_ids(page))
 
     @cached_property
     def _by_id(self) -> dict[str, list[Page]]:
         """A generated page gives way to an author's page of the same id."""
-        named = [(_folded(page.id), page) for page in self.pages.values()]
+        named = [(_normalised(page.id), page) for page in self.pages.values()]
         return _grouped(named) | _grouped(pair for pair in named if not pair[1].is_generated)
 
     @cached_property
     def _by_path_end(self) -> dict[str, list[Page]]:
         def ends(page: Page) -> set[str]:
-            names = _folded(page.uri).split("/")
+            names = _normalised(page.uri).split("/")
             found = {"/".join(names[n:]) for n in range(len(names))}
             found |= {posixpath.splitext(end)[0] for end in found}
-            return found | {_folded(posixpath.join(folder_id(page.uri), page.id))}
+            return found | {_normalised(posixpath.join(folder_id(page.uri), page.id))}
 
         return _grouped((end, page) for page in self.pages.values() for end in ends(page))
 
@@ -169,8 +170,8 @@ class Course:
         )
 
 
-def _folded(name: str) -> str:
-    """Letter case, a Mac's way of storing accents, and a leading `../` do not count."""
+def _normalised(name: str) -> str:
+    """The name for comparing: in NFC, in one letter case, and without a leading `../`."""
     return normalize("NFC", name).casefold().lstrip("./")
 
 
@@ -186,8 +187,8 @@ def folder_id(uri: str) -> str:
     return without_number(posixpath.basename(folder))
 
 
-def _longer_names(page: Page) -> tuple[str, str, str]:
-    """Each ends with the one before, and the last is unique."""
+def _qualified_ids(page: Page) -> tuple[str, str, str]:
+    """The page's id with more and more qualifiers, for telling apart pages that share it."""
     in_folder = f"{folder_id(page.uri)}/{page.id}"
     titled = f"{digest(page.title)[:6]}/{in_folder}"
     return in_folder, titled, f"{page.path}/{titled}"

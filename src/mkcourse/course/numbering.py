@@ -1,11 +1,22 @@
 """Numbers the pages of each kind, and keeps a typed number out of their titles."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mkcourse.course.front_matter import NUMBERED_KINDS, FrontMatter
+
+
+class TypedNaming(NamedTuple):
+    """The three places in which an author may have typed a page's title and number."""
+
+    front: FrontMatter
+    heading: str
+    nav_title: str
+
+    @property
+    def titles(self) -> tuple[str, str, str]:
+        return self.front.title, self.heading, self.nav_title
 
 
 class Naming(NamedTuple):
@@ -17,30 +28,57 @@ class Naming(NamedTuple):
     nav_title: str
 
 
-class Numbering:
-    """Give it the pages in reading order."""
+def name_pages(
+    pages: Mapping[str, TypedNaming], drafts: set[str], words: Mapping[str, str]
+) -> dict[str, Naming]:
+    """`pages` is by path, in reading order.
 
-    def __init__(self, words: Mapping[str, str]) -> None:
-        self._words = words
-        self._last: Counter[str] = Counter()
+    Drafts are not counted, so that the preview's numbers are the published ones.
+    """
+    numbers: dict[str, int | None] = {}
+    for kind in NUMBERED_KINDS:
+        typed = {
+            path: _typed_number(page, words[kind])
+            for path, page in pages.items()
+            if page.front.kind == kind and page.front.is_numbered and path not in drafts
+        }
+        numbers.update(zip(typed, count_on(list(typed.values())), strict=True))
+    return {path: _naming(page, numbers.get(path), words) for path, page in pages.items()}
 
-    def name(self, front: FrontMatter, heading: str, nav_title: str, *, is_draft: bool) -> Naming:
-        kind, as_typed = front.kind or "", (front.title, heading, nav_title)
-        if kind not in NUMBERED_KINDS:
-            return Naming(None, "", next(filter(None, as_typed), ""), nav_title)
-        word = self._words[kind]
-        numbers, titles = zip(*(split_label(text, word) for text in as_typed), strict=True)
-        title = next(filter(None, titles), "")
-        if is_draft:  # it takes no number, so that the preview's numbers are the published ones
-            return Naming(None, "", title, nav_title)
-        typed = [number for number in numbers if number is not None]
-        pinned = typed if front.number is None else [front.number]
-        number = self._last[kind] = pinned[0] if pinned else self._last[kind] + 1
-        label = self._words["numbered"].format(label=word, number=number)
-        return Naming(number, label, title or (label if typed else ""), titles[-1])
+
+def count_on(typed: Sequence[int | None]) -> Iterator[int | None]:
+    """Fills each gap with the next free number, or with None if a later page has typed that."""
+    reserved, used, last = set(typed), set(), 0
+    for number in typed:
+        if number is None:
+            number = last + 1
+            while number in used:
+                number += 1
+            if number in reserved:
+                yield None
+                continue
+        used.add(last := number)
+        yield number
 
 
 def split_label(title: str, label: str) -> tuple[int | None, str]:
     """Takes "Module 16. Reward" apart."""
     typed = re.match(rf"{re.escape(label)}\s+([0-9]{{1,6}})(?!\.?\w)[\s.:–—-]*", title, re.I)
     return (int(typed[1]), title[typed.end() :]) if typed else (None, title)
+
+
+def _typed_number(page: TypedNaming, word: str) -> int | None:
+    numbers = [page.front.number, *(split_label(title, word)[0] for title in page.titles)]
+    return next((number for number in numbers if number is not None), None)
+
+
+def _naming(page: TypedNaming, number: int | None, words: Mapping[str, str]) -> Naming:
+    kind, as_typed = page.front.kind or "", next(filter(None, page.titles), "")
+    if kind not in NUMBERED_KINDS or not page.front.is_numbered:
+        return Naming(None, "", as_typed, page.nav_title)
+    titles = [split_label(title, words[kind])[1] for title in page.titles]
+    title = next(filter(None, titles), "")
+    if number is None:
+        return Naming(None, "", title, page.nav_title)
+    label = words["numbered"].format(label=words[kind], number=number)
+    return Naming(number, label, title or (label if as_typed else ""), titles[-1])

@@ -8,11 +8,11 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
-from mkcourse.course.dates import read_date
+from mkcourse.course.dates import read_day
 from mkcourse.course.front_matter import KINDS, MISSPELT_KEY
 from mkcourse.course.project import Project
 from mkcourse.course.yaml_tree import BAD_VALUE
-from mkcourse.findings import Finding, Location, did_you_mean
+from mkcourse.findings import Finding, Location, closest, did_you_mean
 
 
 def _no_path(path: str) -> bool:
@@ -33,6 +33,7 @@ class Settings:
     rules: Mapping[str, str] = field(default_factory=dict)
     goals: Mapping[str, str] = field(default_factory=dict)
     term_start: datetime.date | None = None
+    timezone: datetime.tzinfo | None = None
     publish_solutions: bool = False
     ignore_notebooks: Callable[[str], bool] = _no_path  # these three take a path from the root
     script_notebooks: Callable[[str], bool] = _no_path
@@ -56,6 +57,22 @@ def _switch(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError("It should be `true` or `false`, without quotes.")
     return value
+
+
+def _timezone(value: Any) -> datetime.tzinfo:
+    from importlib.resources import files
+    from zoneinfo import ZoneInfo
+
+    name = _text(value).replace(" ", "_").lower()
+    # tzdata's list is the same everywhere. A system's has `localtime`, and takes long to gather.
+    zones = files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
+    for zone in zones:
+        if zone.lower() == name:
+            return ZoneInfo(zone)
+    cities = {zone.rpartition("/")[2]: zone for zone in zones}
+    city = closest(name.rpartition("/")[2], cities, cutoff=0.8)
+    advice = f"Did you mean `{cities[city]}`?" if city else "Write one such as `Europe/Berlin`."
+    raise ValueError(f"`{value}` is not the name of a time zone. {advice}")
 
 
 def _paths(value: Any) -> Callable[[str], bool]:
@@ -96,7 +113,8 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "macros": _mapping(_text, lambda name: "\\" + _text(name).removeprefix("\\")),
     "rules": _mapping(_one_of("error", "warning", "note", "off")),
     "goals": _mapping(_text),
-    "term_start": lambda value: read_date(_text(value)),
+    "term_start": lambda value: read_day(_text(value)),
+    "timezone": _timezone,
     "publish_solutions": _switch,
     "ignore_notebooks": _paths,
     "script_notebooks": _paths,

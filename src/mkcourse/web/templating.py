@@ -63,9 +63,13 @@ class Templates:
         """A template's macros, as functions. Calling one is much quicker than `render`."""
         return self._environment.get_template(template).module
 
-    def _date(self, day: datetime.date) -> str:
-        month = self.words["months"].split()[day.month - 1]
-        return self.words["date"].format(day=day.day, month=month, year=day.year)
+    def _date(self, when: datetime.date) -> str:
+        month = self.words["months"].split()[when.month - 1]
+        day = self.words["date"].format(day=when.day, month=month, year=when.year)
+        if not isinstance(when, datetime.datetime):
+            return day
+        zone = when.tzname() or ""  # many zones have no name but their offset, such as "-03"
+        return f"{day}, {when:%H:%M} {'UTC' * zone.startswith(('+', '-'))}{zone}"
 
     @cached_property
     def fingerprint(self) -> str:

@@ -13,5 +13,6 @@ hooks:
 # mkcourse's settings, all optional:
 # extra:
 #   course:
-#     term_start: 2027-09-06
+#     term_start: 2027-09-06  # dates the weeks, and `release: week 2 Fri 17:00` in any page
+#     timezone: Europe/Berlin
 #     publish_solutions: true

@@ -24,12 +24,12 @@ def calendar(site: Site) -> bytes:
 
 def _event(site: Site, week: Week) -> dict[str, Any]:
     page = week.page
-    assert page.date
+    assert week.start
     properties = {
         "uid": f"{digest(site.project.name, site.course.key(page))}@mkcourse",
         # The format demands a time of writing; the clock's would change with every build.
-        "dtstamp": datetime.datetime.combine(page.date, datetime.time(), datetime.UTC),
-        "dtstart": page.date,
+        "dtstamp": datetime.datetime.combine(week.start, datetime.time(), datetime.UTC),
+        "dtstart": week.start,
         "dtend": week.end,
         "summary": page.full_title,
         "description": "\n\n".join(filter(None, _description(site, week))),

@@ -1,0 +1,59 @@
+"""Finds typed dates that do not fit the course's `term_start` and `timezone`."""
+
+import datetime
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from mkcourse.course.dates import TermDay, TypedDate
+from mkcourse.course.model import Page
+from mkcourse.course.term import Term, later
+from mkcourse.findings import Finding, Rule
+
+NO_TERM_START = Rule("no-term-start", "error", "A date counts weeks, but the term has no start.")
+NO_TIMEZONE = Rule("no-timezone", "note", "A release has a time of day, but no time zone.")
+OTHER_TERM = Rule("other-term", "error", "The first week's typed date is not `term_start`.")
+
+LAST_WEEK = 99  # a date beyond it stands for "never", and belongs to no term
+
+
+def date_findings(pages: Collection[Page], term: Term) -> Iterator[Finding]:
+    first_day = _first_typed_day(pages)
+    for page in pages:
+        for key, typed in {"date": page.front.date, "release": page.front.release}.items():
+            if not typed:
+                continue
+            at = page.locate(key)
+            if isinstance(typed.day, TermDay) and not term.start:
+                message = f"`{typed}` is counted from `term_start`, which is not set."
+                hint = "Set `extra.course.term_start` to the first day of week 1, or write a date."
+                yield NO_TERM_START.at(at, message, hint)
+            if term.start and first_day and (moved := _moved(typed, first_day, term.start)):
+                message = (
+                    f"The first week is dated {first_day} but `term_start` is {term.start}, "
+                    f"which does not move `{typed}`."
+                )
+                hint = f"To follow the term, write `{key}: {moved}`. Or remove `term_start`."
+                yield OTHER_TERM.at(at, message, hint)
+            if key == "release" and typed.time and not (typed.time.tzinfo or term.timezone):
+                message = f"`{typed}` is read as UTC-12, the last zone to reach that time."
+                hint = "Set `extra.course.timezone` to your own, such as `Europe/Berlin`."
+                yield NO_TIMEZONE.at(at, message, hint)
+
+
+def _first_typed_day(pages: Collection[Page]) -> datetime.date | None:
+    """The first week's day, if it is typed. A week 0 or an unnumbered week may precede the term."""
+    typed = next((page.front.date for page in pages if page.kind == "week" and page.number), None)
+    return typed.day if typed and isinstance(typed.day, datetime.date) else None
+
+
+def _moved(typed: TypedDate, first_day: datetime.date, start: datetime.date) -> TypedDate | None:
+    """The same day of a term that begins on `start`, if that is another day."""
+    if isinstance(typed.day, TermDay) or first_day == start:
+        return None
+    weeks, days = divmod((typed.day - first_day).days, 7)
+    if weeks >= LAST_WEEK:
+        return None
+    if weeks < -1:
+        day = later(typed.day, start - first_day)
+        return replace(typed, day=day) if day else None
+    return replace(typed, day=TermDay(weeks + 1, (start.weekday() + days) % 7 if days else None))

@@ -1,0 +1,54 @@
+"""Decides whether a page is published, from its `status` and `release` and its modules'."""
+
+import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mkcourse.course.front_matter import FrontMatter
+from mkcourse.course.model import State
+from mkcourse.course.project import Project
+from mkcourse.course.term import Term
+from mkcourse.course.yaml_tree import BAD_VALUE
+from mkcourse.findings import Finding, near_miss
+
+OUR_STATUSES = ("planned", "draft")
+MATERIAL_STATUSES = ("new", "deprecated")
+
+
+class Publication(NamedTuple):
+    state: State
+    release: datetime.date | None
+
+
+class States:
+    """The states of pages at the moment `now`."""
+
+    def __init__(self, project: Project, term: Term, now: float) -> None:
+        own = project.extra.get("status")
+        badges = [str(name).lower() for name in own] if isinstance(own, dict) else []
+        self._known = {"", *OUR_STATUSES, *MATERIAL_STATUSES, *badges}
+        self._term, self._now = term, now
+
+    def of(self, page: FrontMatter, modules: Sequence[FrontMatter]) -> Publication:
+        """`modules` are those around the page, nearest first. The nearest `release` holds."""
+        fronts = (page, *modules)
+        typed = next((front.release for front in fronts if front.release), None)
+        release = (self._term.resolve(typed) or datetime.date.max) if typed else None
+        if any(front.status == "draft" or front.status not in self._known for front in fronts):
+            return Publication("draft", release)
+        if page.status == "planned":
+            return Publication("planned", release)
+        is_waiting = release and self._term.timestamp(release) > self._now
+        return Publication("unreleased" if is_waiting else "published", release)
+
+    def unknown_statuses(self, fronts: Iterable[FrontMatter]) -> Iterator[Finding]:
+        for front in fronts:
+            if front.status not in self._known:
+                hint = (
+                    "To keep the page back, write `status: draft`. To publish it, remove the "
+                    f"line, or list `{front.status}` under `extra.status` as a badge."
+                )
+                if meant := near_miss(front.status, self._known):
+                    hint = f"Did you mean `{meant}`?"
+                message = f"`{front.status}` is not a status."
+                yield BAD_VALUE.at(front.locations["status"], message, hint)
