@@ -7,7 +7,7 @@ on:
   push:
     branches: [main]
   schedule:
-    - cron: "23 4 * * *" # daily, so that pages appear on their release dates
+    - cron: "23 */6 * * *" # in UTC; a page appears at the first run after its release
     - cron: "41 5 * * 1" # weekly, for outside links
   workflow_dispatch:
 
@@ -20,7 +20,8 @@ jobs:
     permissions:
       contents: read
       pages: read
-    concurrency: build-${{ github.ref }}
+    # A run that waits is cancelled by the next of its group, so the link check has its own.
+    concurrency: build-${{ github.ref }}-${{ github.event.schedule == '41 5 * * 1' }}
     env:
       LINKS: ${{ github.event.schedule == '41 5 * * 1' }}
       PUBLISH: ${{ github.event_name != 'pull_request' && github.event.schedule != '41 5 * * 1' }}
@@ -43,25 +44,34 @@ jobs:
       - if: env.LINKS != 'true'
         run: mkcourse check --strict --format github --slides
       - if: env.LINKS == 'true'
-        run: mkcourse check --strict --format github --external
+        run: |
+          rm -rf .cache/mkcourse/links # or the links that worked last week would be skipped
+          mkcourse check --strict --format github --external
 
       - if: env.PUBLISH == 'true'
         id: pages
         uses: actions/configure-pages@v6
-      - name: Build
-        if: env.LINKS != 'true'
+      - name: Fill in site_url
+        if: env.PUBLISH == 'true'
         env:
           URL: ${{ steps.pages.outputs.base_url }}
+        shell: python
         run: |
-          if [ -n "$URL" ] && ! grep -q '^site_url:' mkdocs.yml; then
-            printf '\nsite_url: %s/\n' "$URL" >> mkdocs.yml
-          fi
-          mkdocs build --strict
+          import os
+          from mkdocs.config import load_config
+
+          config = load_config()
+          if not config.site_url:
+              with open(config.config_file_path, "a", encoding="utf-8") as file:
+                  file.write(f"\nsite_url: {os.environ['URL']}/\n")
+      - if: env.LINKS != 'true'
+        run: mkdocs build --strict --site-dir site
       - if: env.PUBLISH == 'true'
         id: upload
         uses: actions/upload-pages-artifact@v5
         with:
           path: site
+          include-hidden-files: true # such as .well-known
 
   deploy:
     needs: build

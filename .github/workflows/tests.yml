@@ -24,3 +24,28 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: .ci/run
+
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    defaults:
+      run:
+        shell: bash # on Windows too, where PowerShell would go on after a command has failed
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: |
+          python -m pip install --requirement requirements.lock
+          python -m pip install --no-deps --editable .
+          playwright install chromium
+      - run: pytest --numprocesses auto --dist loadfile
+      - run: mkdocs build --strict

@@ -1,5 +1,6 @@
 """The `mkcourse` command. Building and previewing are MkDocs's own commands."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,8 @@ class _Commands(click.Group):
 @click.group(cls=_Commands)
 def main() -> None:
     """Turns an MkDocs site into a course."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no `λ`
 
 
 @main.command()

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 
@@ -19,7 +23,20 @@ def test_annotations_keep_an_authors_text_as_text(course, monkeypatch):
     course.write({"docs/a,b.md": '<a href="x%0A\n::error::y">z</a>'})
     line, _ = course.run("mkcourse", "check", "--format", "github").stdout.splitlines()
     assert line.startswith("::error file=course/docs/a%2Cb.md,line=1,title=broken-link::")
+    assert line.partition("broken-link::")[2].startswith("docs/a,b.md:1: ")
     assert "x%250A%0A::error::y" in line
+
+
+@pytest.mark.parametrize("form", ["text", "github", "json"])
+def test_a_pipe_that_lacks_a_character_gets_its_escape(course, form):
+    course.write({"docs/a.md": "[[λ]]"})
+    result = subprocess.run(
+        [sys.executable, "-c", "from mkcourse.cli import main; main()", "check", "--format", form],
+        cwd=course.root,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+    )
+    assert rb"`\u03bb`" in result.stdout and b"Traceback" not in result.stderr
 
 
 @pytest.mark.parametrize(("arguments", "code"), [((), 0), (("--strict",), 1)])

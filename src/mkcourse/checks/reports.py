@@ -85,7 +85,8 @@ def as_annotations(findings: Sequence[Finding], root: Path) -> str:
         line = {"line": at.line} if at.line and not at.cell else {}  # not a line of the JSON
         fields = {"file": path.as_posix(), **line, "title": finding.rule}
         properties = ",".join(f"{key}={escape(str(value), ':,')}" for key, value in fields.items())
-        message = f"{f'Cell {at.cell}: ' if at.cell else ''}{finding.message} {finding.hint}"
+        # GitHub places ten annotations a step. Of the rest, its log shows only the message.
+        message = f"{at}: {finding.message} {finding.hint}"
         level = "notice" if finding.severity == "note" else finding.severity
         rows.append(f"::{level} {properties}::{escape(message.strip())}")
     return "\n".join([*rows, summary(findings)])

@@ -21,17 +21,24 @@ _CUSTOM_ELEMENT = re.compile(r"<course-([a-z-]+)")
 
 @cache
 def asset_files() -> Mapping[str, Path | bytes]:
-    """By their places in the site. No course changes them."""
+    """Each file or its bytes, by its path in the site. They are the same for every course."""
     files = [file for name in ("scripts", "vendor") for file in (FOLDER / name).rglob("*")]
     copied: dict[str, Path | bytes] = {
-        f"{HOME}/{file.relative_to(FOLDER).as_posix()}": file
+        _uri(file): file
         for file in files
         if file.is_file() and file.name not in _FOR_THE_BUILD_ONLY
     }
-    return copied | {STYLE_SHEET: _joined("styles"), DECK_STYLE_SHEET: _joined("styles/deck")}
+    sheets = {STYLE_SHEET: "styles", DECK_STYLE_SHEET: "styles/deck"}
+    return copied | {uri: _concatenated(folder) for uri, folder in sheets.items()}
 
 
-def _joined(folder: str) -> bytes:
+def _uri(file: Path) -> str:
+    """A browser refuses a module that is not served as JavaScript, as `.mjs` is not by nginx."""
+    name = file.with_suffix(".js") if file.suffix == ".mjs" else file
+    return f"{HOME}/{name.relative_to(FOLDER).as_posix()}"
+
+
+def _concatenated(folder: str) -> bytes:
     sheets = b"\n".join(map(Path.read_bytes, sorted((FOLDER / folder).glob("*.css"))))
     return _COMMENT_OR_INDENT.sub(b"", sheets)
 

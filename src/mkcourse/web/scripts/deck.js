@@ -1,7 +1,7 @@
 // <course-deck>: one set of slides in four views. "slides" shows one at a time, on reveal.js;
 // "overview" shows all as thumbnails, "sheets" all at full size, and "handout" as a page.
 
-import Reveal from "../vendor/reveal/reveal.mjs";
+import Reveal from "../vendor/reveal/reveal.js";
 import { Desk, Twins } from "./deck/presenter.js";
 import { markSteps } from "./deck/steps.js";
 

@@ -1,6 +1,6 @@
 // Only answers are stored. Replaying them through FSRS gives the day that a question is due.
 
-import { createEmptyCard, fsrs, Rating } from "../../vendor/ts-fsrs/index.mjs";
+import { createEmptyCard, fsrs, Rating } from "../../vendor/ts-fsrs/index.js";
 
 const STEP_MINUTES = 1;
 
