@@ -69,7 +69,7 @@ def test_a_site_from_another_build_is_replaced(course, earlier):
     withdrawn = {"docs/zz.md": "", "docs/aa.pdf": ""}
     course.write(withdrawn)
     if earlier == "no manifest":
-        (course.build().site / "assets/course/manifest.txt").unlink()
+        (course.build().site / "assets/course/MANIFEST").unlink()
     else:
         build_with_stock_mkdocs(course, earlier)
     for path in withdrawn:

@@ -15,7 +15,7 @@ from mkcourse.course.project import CACHE, NOTEBOOKS
 from mkcourse.views.assets import HOME
 
 # Not hidden, so that it goes when stock MkDocs empties the folder.
-MANIFEST = f"{HOME}/manifest.txt"
+MANIFEST = f"{HOME}/MANIFEST"
 _FILE_MANAGERS_OWN = (".DS_Store", "Thumbs.db", "desktop.ini")
 _MKDOCS_PAGE = re.compile(rb'content="mkdocs|MkDocs version|data-md-component', re.IGNORECASE)
 _COPYING_SECONDS = 60  # MkDocs copies the author's files before it writes anything else
