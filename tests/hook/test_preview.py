@@ -8,10 +8,13 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
+from contextlib import contextmanager
 
 import httpx
 import pytest
+import yaml
 from playwright.sync_api import expect
 
 from courses import Course, lesson, notebook, page
@@ -30,6 +33,28 @@ class Served:
         self.client = httpx.Client(base_url=self.url, trust_env=False, timeout=30)
         command = [sys.executable, "-m", "mkdocs", "serve", "--dev-addr", address]
         self.process = subprocess.Popen(command, cwd=course.root)
+
+    def epoch(self):
+        return int(self.client.get("livereload/0/0").text)
+
+    @contextmanager
+    def browser(self, *urls):
+        """Gives the text at each address, fetched again only when the preview says to reload."""
+        texts, is_closed = {}, threading.Event()
+
+        def follow():
+            seen = None
+            while not is_closed.wait(0.01):
+                if (epoch := self.epoch()) != seen:
+                    seen = epoch
+                    texts.update({u: _without_reloading(self.client.get(u).text) for u in urls})
+
+        (thread := threading.Thread(target=follow)).start()
+        try:
+            yield texts
+        finally:
+            is_closed.set()
+            thread.join()
 
     def until(self, url, holds):
         text, deadline = "", time.monotonic() + 60
@@ -52,6 +77,13 @@ class Served:
         self.client.close()
         self.process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
         self.process.wait(20)
+
+
+def eventually(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.03)
 
 
 @pytest.fixture
@@ -91,6 +123,9 @@ def test_it_follows_every_source_and_survives_every_mistake(course, serve):
 
     course.write({"mkdocs.yml": "site_name: [x"})
     assert "cedar" in served.shows("a/", "mkdocs.yml:1")
+    course.configure(plugins=["search", "tagz"])
+    served.shows("a/", "mkdocs.yml:7", "plugin is not installed")
+    del course.config["plugins"]
     course.configure(site_name="Woods")
     served.shows("a/", "Woods")
     course.write({"hooks/course.py": "def ("})
@@ -110,14 +145,79 @@ def test_it_starts_with_a_broken_override_and_follows_a_folder_made_anew(course,
         served.shows("", word)
 
 
-def test_an_edit_of_the_citation_style_reloads_the_browser(course, serve):
-    def epoch(html):
-        return re.search(r"^livereload\((\d+)", html, re.MULTILINE)[1]
-
-    served = serve(course.write({"own.csl": "<style/>"}).set(csl_file="own.csl"))
-    before = epoch(served.shows("", "own.csl"))
+def test_an_edit_of_any_file_that_is_used_reloads_the_browser(course, serve):
+    course.write({"own.csl": "<style/>", "art/p.svg": "birch", ".parts/a.md": "birch"})
+    course.write({"docs/index.md": '![P](../art/p.svg)\n\n--8<-- ".parts/a.md"'})
+    served = serve(course.set(csl_file="own.csl"))
+    with served.browser("", picture := "assets/files/art/p.svg") as shown:
+        eventually(lambda: shown.get(picture) == "birch")
+        course.write({"art/p.svg": "cedar"})
+        eventually(lambda: shown[picture] == "cedar")
+        course.write({".parts/a.md": "cedar"})  # a hidden folder sends no events
+        eventually(lambda: "cedar" in shown[""])
+    before = served.epoch()
     course.write({"own.csl": "<style/>\n"})  # the same finding: only the file has changed
-    served.until("", lambda html: epoch(html) != before)
+    eventually(lambda: served.epoch() != before)
+
+
+# Saves a file after MkDocs has read the configuration, as a second save or `git rebase` may.
+SAVES_AGAIN = """
+from pathlib import Path
+from mkcourse.hook import *
+
+if (late := Path("late.txt")).exists():
+    late.replace("mkdocs.yml")
+"""
+
+
+def test_a_save_while_the_configuration_is_being_loaded_is_not_lost(course, serve):
+    def save_twice(name):
+        text = (course.root / "mkdocs.yml").read_text()
+        course.write({"late.txt": re.sub(r"site_name: .*", f"site_name: {name}", text)})
+        course.configure(site_name="Early")
+
+    course.write({"hooks/course.py": SAVES_AGAIN})
+    save_twice("Birch")
+    served = serve(course, "Birch")
+    save_twice("Cedar")
+    served.shows("", "Cedar")
+
+
+def test_it_follows_an_inherited_file_and_what_a_hook_imports(course, serve):
+    hook = "import names\ndef on_config(config):\n    config.copyright = names.OWNER"
+    course.write({"hooks/own.py": hook, "hooks/names.py": "OWNER = 'Birch'"})
+    course.write({"../base.yml": "site_author: Ann"})
+    served = serve(
+        course.configure(INHERIT="../base.yml", hooks=["hooks/course.py", "hooks/own.py"])
+    )
+    course.write({"hooks/names.py": "OWNER = 'Cedar'"})
+    served.shows("", "Cedar")
+    course.write({"../base.yml": "site_author: Bob"})
+    served.shows("", 'content="Bob"')
+    course.write({"hooks/names.py": "\nOWNER = nobody"})
+    served.shows("", "hooks/names.py:2", "NameError")
+
+
+def test_a_file_that_a_plugin_watches_builds_the_site_again(course, serve):
+    hook = """
+from pathlib import Path
+def on_serve(server, **_):
+    server.watch("owner")
+def on_config(config):
+    config.copyright = Path("owner/name").read_text()
+"""
+    course.write({"hooks/own.py": hook, "owner/name": "Birch"})
+    served = serve(course.configure(hooks=["hooks/course.py", "hooks/own.py"]), "Birch")
+    course.write({"owner/name": "Cedars"})
+    served.shows("", "Cedars")
+
+
+def test_a_half_saved_file_is_not_the_last_good_page(course, serve):
+    served = serve(course.write({"docs/index.md": "birch"}), "birch")
+    course.write({"docs/index.md": ""})
+    served.until("", lambda html: "birch" not in html)
+    course.write({"docs/index.md": "cedar [[no]]"})
+    assert "birch" in served.shows("", "docs/index.md:1")
 
 
 def test_it_shows_what_is_private(course, serve):
@@ -206,87 +306,159 @@ def test_the_browser_reloads_and_keeps_its_place(course, serve, tab):
     tab.wait_for_function("scrollY === 2000")
 
 
+def test_the_browser_has_its_place_again_once_a_failing_cell_is_mended(course, serve, tab):
+    def save(code):
+        course.write({"notebooks/n.ipynb": notebook(code, *["print('x\\n' * 15)"] * 15)})
+
+    save("print('bir' + 'ch')")
+    served = serve(course)
+    served.is_clear("notebooks/n/")
+    tab.goto(served.url + "notebooks/n/")
+    tab.mouse.wheel(0, 4000)
+    tab.wait_for_function("scrollY === 4000")
+    save("1 / 0")
+    expect(tab.locator("#mkcourse-findings")).to_contain_text("ZeroDivision", timeout=60_000)
+    tab.wait_for_function("document.documentElement.scrollHeight < 4000")
+    save("print('ced' + 'ar')")
+    expect(tab.locator("article")).to_contain_text("cedar", timeout=60_000)
+    tab.wait_for_function("scrollY === 4000")
+
+
+def test_the_browser_follows_a_renamed_page(course, serve, tab):
+    text, docs = lesson("A", "Words.\n\n" * 200), course.root / "docs"
+    served = serve(course.write({"docs/m/a.md": text}))
+    tab.set_default_timeout(60_000)
+    tab.goto(served.url + "m/a/")
+    tab.mouse.wheel(0, 2000)
+    tab.wait_for_function("scrollY === 2000")
+    (docs / "m").rename(docs / "é n")
+    tab.wait_for_function("location.pathname === '/%C3%A9%20n/a/' && scrollY === 2000")
+
+    (docs / "é n/a.md").unlink()
+    expect(tab.locator("article")).not_to_contain_text("Words.", timeout=60_000)
+    course.write({"docs/other.md": lesson("Other"), "docs/b.md": text + "Edited."})
+    tab.wait_for_function("location.pathname === '/b/' && scrollY === 2000")
+    assert served.client.get("m/a/").status_code == 404
+
+
 class Editor:
-    """Makes random edits that leave the course free of findings."""
+    """Makes random edits that leave the course free of findings, and saves as editors do."""
 
     def __init__(self, course, seed):
         self.course, self.random = course, random.Random(seed)
         self.places = {name: f"docs/m/{n}-{name}.md" for n, name in enumerate("abc")}
         self.edits = [
-            self.text,
-            self.move,
             self.entry,
             self.data,
-            self.extra,
             self.passage,
             self.picture,
+            self.setting,
+            self.template,
         ]
         course.set(publish_solutions=True).write({"docs/m/index.md": page(kind="module")})
         cells = notebook(("markdown", "# N\n\n[[a]]"), "#| label: v\nopen('d.txt').read()")
         course.write({"notebooks/n.ipynb": cells, "docs/index.md": "<!-- roadmap -->"})
-        for edit in (self.entry, self.data, self.passage, self.picture, *[self.text] * 3):
+        for edit in (*self.edits, *[self.text] * 3):
             edit()
+        self.edits += [self.text, self.text, self.move, self.extra, self.mistake]
+
+    def burst(self):
+        for edit in self.random.sample(self.edits * 2, k=len(self.edits)):
+            edit()
+            self.pause()
+
+    def pause(self):
+        time.sleep(self.random.choice([0, 0, 0.003, 0.015, 0.05, 0.2]))
+
+    def save(self, path, text):
+        file = self.course.root / path
+        way = self.random.choice(["in place", "emptied", "removed", "renamed"])
+        if way == "renamed":
+            self.course.write({".saving": text})
+            file.parent.mkdir(exist_ok=True)
+            (self.course.root / ".saving").replace(file)
+            return
+        if way != "in place":
+            self.course.write({path: ""}) if way == "emptied" else file.unlink(missing_ok=True)
+            self.pause()
+        self.course.write({path: text})
 
     def word(self):
-        return f"w{self.random.randrange(10**6)}"
+        return f"w{self.random.randrange(10**5, 10**6)}"
 
     def text(self):
         missing = [n for n, path in self.places.items() if not (self.course.root / path).exists()]
         name = self.random.choice(missing or sorted(self.places))
         body = f"{self.word()} [[{self.random.choice('abc')}]] [@oak] ![[n.ipynb#v]] ![P](../p.svg)"
-        body += f'\n\n--8<-- "part.md"\n\n??? question "{self.word()}"\n    $x$'
-        self.course.write({self.places[name]: lesson(self.word(), body, summary=self.word())})
+        body += ' ![Q](../../art/q.svg)\n\n--8<-- "part.md"'
+        body += f'\n\n??? question "{self.word()}"\n    $x$'
+        self.save(self.places[name], lesson(self.word(), body, summary=self.word()))
 
     def move(self):
         name = self.random.choice("abc")
-        old, self.places[name] = (
-            self.places[name],
-            f"docs/m/{self.random.randrange(9, 999)}-{name}.md",
-        )
+        old, self.places[name] = self.places[name], f"docs/m/{self.word()[1:]}-{name}.md"
         (self.course.root / old).rename(self.course.root / self.places[name])
 
     def entry(self):
-        self.course.write({"refs.bib": BIB.replace("Oak", self.word().title())})
+        self.save("refs.bib", BIB.replace("Oak", self.word().title()))
 
     def data(self):
-        self.course.write({"notebooks/d.txt": self.word()})
+        self.save("notebooks/d.txt", self.word())
 
     def passage(self):
-        self.course.write({"part.md": self.word()})
+        self.save("part.md", self.word())
 
     def picture(self):
-        self.course.write({"docs/p.svg": self.word()})
+        for path in ("docs/p.svg", "art/q.svg"):
+            self.save(path, self.word())
+
+    def setting(self):
+        self.course.config["site_name"] = self.word()
+        self.save("mkdocs.yml", yaml.safe_dump(self.course.config))
+
+    def template(self):
+        block = f"{{% block announce %}}{self.word()}{{% endblock %}}"
+        self.save("overrides/main.html", '{% extends "base.html" %}' + block)
 
     def extra(self):
         file = self.course.root / "docs/m/0-0.md"
         file.unlink() if file.exists() else file.write_text(lesson(self.word()))
 
+    def mistake(self):
+        files = ["mkdocs.yml", "hooks/course.py", "refs.bib", "overrides/main.html"]
+        path = self.random.choice([*files, "notebooks/n.ipynb", *self.places.values()])
+        text = (self.course.root / path).read_text()
+        self.save(path, "{% [[no]] @x{")
+        self.pause()
+        self.save(path, text)
 
-@pytest.mark.parametrize("seed", range(2))
-def test_after_random_edits_the_cache_and_the_preview_equal_a_clean_build(
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PREVIEW_SEEDS", "2"))))
+def test_after_bursts_of_edits_the_cache_and_the_preview_equal_a_clean_build(
     course, serve, tmp_path, seed
 ):
     editor = Editor(course, seed)
     served = serve(course)
     course.configure(site_url=served.url)
     known = set()
-    for step, edit in enumerate(editor.random.sample(editor.edits, k=len(editor.edits))):
-        edit()
-        clean = Course(tmp_path / f"clean{step}")
-        ignored = shutil.ignore_patterns(".cache", "site")
-        shutil.copytree(course.root, clean.root, ignore=ignored, dirs_exist_ok=True)
-        expected = clean.build().published()
-        assert course.build().published() == expected
+    with served.browser("index.html", "p.svg", "assets/files/art/q.svg") as shown:
+        for step in range(2):
+            editor.burst()
+            clean = Course(tmp_path / f"clean{step}")
+            ignored = shutil.ignore_patterns(".cache", "site")
+            shutil.copytree(course.root, clean.root, ignore=ignored, dirs_exist_ok=True)
+            expected = clean.build().published()
 
-        texts = {
-            n: data.decode()
-            for n, data in expected.items()
-            if n.endswith((".html", ".json", "p.svg"))
-        }
-        for name, text in texts.items():
-            served.until(name, lambda got, text=text: _without_reloading(got) == text)
-        assert {served.client.get(name).status_code for name in known - texts.keys()} <= {404}
-        known |= texts.keys()
+            names = (
+                n for n in expected if n.endswith((".html", ".json", ".xml", "p.svg", "q.svg"))
+            )
+            texts = {name: expected[name].decode() for name in names}
+            for name, text in texts.items():
+                served.until(name, lambda got, text=text: _without_reloading(got) == text)
+            eventually(lambda texts=texts: shown.items() <= texts.items())
+            assert {served.client.get(name).status_code for name in known - texts.keys()} <= {404}
+            known |= texts.keys()
+            assert course.build().published() == expected
 
 
 def _without_reloading(html):

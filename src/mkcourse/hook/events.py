@@ -128,16 +128,18 @@ class Events:
             click.echo(as_text([finding], None), err=True)
             raise Abort("The build stops here.") from None
 
-    def on_serve(self, server: "LiveReloadServer", config: MkDocsConfig, builder: Any) -> None:
+    @event_priority(LAST)  # so that other plugins get MkDocs's own server
+    def on_serve(self, server: "LiveReloadServer", config: MkDocsConfig, builder: Any) -> Any:
         assert self.edition
-        project = self.edition.pipeline.project
-        for path in (project.root / NOTEBOOKS, project.overrides, *project.root.glob("*.bib")):
-            if path.exists():
-                server.watch(str(path))
         if self.preview:
             from mkcourse.hook.preview.loop import Loop
 
-            Loop(self.preview, server, builder)  # the server keeps it, and runs it
+            return Loop(self.preview, server, config, builder)
+        project = self.edition.pipeline.project  # `serve --clean` shows a plain build
+        for path in (project.root / NOTEBOOKS, project.overrides, *project.root.glob("*.bib")):
+            if path.exists():
+                server.watch(str(path))
+        return server
 
     def on_shutdown(self) -> None:
         self._end_build()

@@ -1,16 +1,18 @@
 """An exception from the course's own templates or configuration, as a finding."""
 
 import errno
-import re
+import os
 import shutil
+import sys
 import traceback
 from pathlib import Path
 from typing import TypeGuard
 
 from jinja2 import TemplateError, TemplateSyntaxError
 
+import mkcourse
 from mkcourse.course.project import Project
-from mkcourse.findings import Finding, Location, Rule
+from mkcourse.findings import Finding, Location, Refused, Rule
 
 BROKEN_TEMPLATE = Rule("broken-template", "error", "One of the course's templates fails.")
 CANNOT_BUILD = Rule("cannot-build", "error", "The configuration or a hook stops the preview.")
@@ -47,10 +49,27 @@ def template_finding(error: BaseException, project: Project) -> Finding | None:
 
 
 def any_finding(error: BaseException, project: Project) -> Finding:
+    if isinstance(error, Refused):
+        return error.finding
     text = getattr(error, "message", None) or f"{type(error).__name__}: {error}"
-    line = re.search(r"line (\d+), column", text)
-    at = Location(project.config_file, int(line[1]) if line else None)
-    if isinstance(error, SyntaxError) and error.filename:
-        at = Location(project.path_of(error.filename), error.lineno)
+    at = place_in_course(error, project.root) or Location(project.config_file)
     hint = "The terminal may say more. The preview goes on when this is fixed."
     return template_finding(error, project) or CANNOT_BUILD.at(at, text, hint)
+
+
+def place_in_course(error: BaseException, root: Path) -> Location | None:
+    """The line of the course's own Python, such as a hook, at which `error` arose."""
+    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    own = [(Path(file), line) for file, line in places if is_course_code(file, root)]
+    return Location(own[-1][0].relative_to(root).as_posix(), own[-1][1]) if own else None
+
+
+def is_course_code(file: str, root: Path) -> bool:
+    """Whether a Python file is the author's. Python and packages may be in the course's folder."""
+    if not file.startswith(f"{root}{os.sep}") or "site-packages" in file:
+        return False
+    installed = (Path(sys.prefix), Path(sys.base_prefix), Path(mkcourse.__file__).parent)
+    inside = (folder for folder in installed if not root.is_relative_to(folder))
+    return not any(map(Path(file).is_relative_to, inside))

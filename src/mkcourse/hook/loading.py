@@ -9,8 +9,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
 
 from mkcourse.course.project import CONFIG_NAMES, Audience, Project
-from mkcourse.findings import CannotRun
-from mkcourse.hook.failures import disk_failure, is_disk_failure
+from mkcourse.findings import CannotRun, Refused
+from mkcourse.hook.config_errors import locating_errors
+from mkcourse.hook.failures import disk_failure, is_disk_failure, place_in_course
 from mkcourse.hook.project import is_our_hook, read_project
 from mkcourse.hook.stock_plugins import plugins_as_typed, refuse_stock_plugins
 from mkcourse.linking.site import Site
@@ -28,10 +29,12 @@ def find_config(start: Path) -> Path:
 
 def _load_config(file: Path) -> MkDocsConfig:
     try:
-        return load_config(str(file))
-    except Abort:
+        with locating_errors(file):
+            return load_config(str(file))
+    except Refused as refusal:
         refuse_stock_plugins(file, plugins_as_typed(file))
-        raise
+        finding = refusal.finding
+        raise Abort(f"{finding.location}: {finding.message} {finding.hint}") from None
 
 
 def load_project(config_file: Path, audience: Audience) -> Project:
@@ -50,7 +53,9 @@ def load_project(config_file: Path, audience: Audience) -> Project:
     except MkDocsException as error:
         raise CannotRun(error.message) from None
     except Exception as error:  # raised by the course's own hooks
-        raise CannotRun(f"A hook could not be loaded: {type(error).__name__}: {error}") from None
+        at = place_in_course(error, config_file.absolute().parent) or config_file.name
+        cause = f"{type(error).__name__}: {error}"
+        raise CannotRun(f"{at}: A hook could not be loaded: {cause}") from None
     return read_project(config, audience)
 
 

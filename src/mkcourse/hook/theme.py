@@ -14,6 +14,7 @@ from mkdocs.utils import get_theme_dir
 
 from mkcourse.course.settings import Settings
 from mkcourse.course.words import read_words
+from mkcourse.hook.internals import remove_plugin
 from mkcourse.hook.menu import Menu
 from mkcourse.hook.project import read_project
 from mkcourse.views.assets import HOME, STYLE_SHEET
@@ -43,10 +44,9 @@ def configure_theme(config: MkDocsConfig) -> None:
 def _use_materials_search(config: MkDocsConfig) -> None:
     from material.plugins.search.plugin import SearchPlugin
 
-    if (stock := config.plugins.pop("search", None)) is None:
+    if (stock := config.plugins.get("search")) is None:
         return
-    for handlers in config.plugins.events.values():
-        handlers[:] = [h for h in handlers if getattr(h, "__self__", None) is not stock]
+    remove_plugin(config.plugins, "search")
     search = SearchPlugin()
     search.load_config({"lang": stock.config["lang"]} if stock.config["lang"] else {})
     config.plugins["material/search"] = search

@@ -1,122 +1,135 @@
 """The preview's loop: wait for a change, work out the new state, and have browsers reload."""
 
-import os
 import sys
-import traceback
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-import click
-from mkdocs.config.config_options import Hooks
-from mkdocs.exceptions import MkDocsException
+import psutil
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 
-from mkcourse.checks.reports import as_text, summary
-from mkcourse.checks.source_lines import SourceLines
-from mkcourse.findings import Finding
-from mkcourse.hook.failures import CANNOT_BUILD, any_finding
+from mkcourse.hook.config_errors import locating_errors
 from mkcourse.hook.preview.notebooks import BackgroundRuns
 from mkcourse.hook.preview.preview import Preview
 from mkcourse.hook.preview.server import Server
+from mkcourse.hook.preview.sources import forget_code
+from mkcourse.hook.preview.stamps import Stamps, stamps
 from mkcourse.hook.preview.state import edited_pages
 from mkcourse.hook.preview.watcher import Watcher
-from mkcourse.web.templating import Templates
 
 HEAD_START_SECONDS = 0.15  # for the browser to fetch an edited page, before all else is checked
+POLL_SECONDS = 0.5
 
 
 class Loop:
-    """Takes the place of the server's own loop. `build` runs MkDocs's build."""
+    """What `on_serve` gives MkDocs in place of its server. `build` runs MkDocs's build.
+
+    File events make it quick, and polling makes it right: files are stamped before they are read,
+    so one that changes meanwhile, or sends no event, differs at the next poll.
+    """
 
     def __init__(
-        self, preview: Preview, server: LiveReloadServer, build: Callable[[], None]
+        self,
+        preview: Preview,
+        stock: LiveReloadServer,
+        config: MkDocsConfig,
+        build: Callable[[], None],
     ) -> None:
-        self._preview, self._build = preview, build
-        self._failure: Finding | None = None
-        self._templates = Templates(None, {})  # ours alone, since the course's may be broken
+        self._preview, self._stock, self._build = preview, stock, build
+        self._server = Server(stock, preview)
         self._watcher = Watcher()
         self._runs = BackgroundRuns(self._watcher.wake)
-        self._server = Server(server, preview.lock, self._ensure, self._overlay, self._run)
-        self._watch()
+        # MkDocs read these before it loaded us, so only those older than the process are sure.
+        started = psutil.Process().create_time()
+        self._setup = {f: s for f, s in stamps(preview.setup).items() if s.modified < started}
+        self._sources: Stamps = {}
+        self._next_poll = 0.0
+        self._must_build = False
+        # MkDocs goes on watching only what plugins have asked it to.
+        for path in (config.docs_dir, config.config_file_path):
+            with suppress(KeyError):
+                stock.unwatch(path)
+        stock.builder = self._ask_for_build
 
-    def _run(self) -> None:
-        preview = self._preview
-        preview.is_serving = True
+    def watch(self, path: str) -> None:
+        """MkDocs calls this for each path under `watch:`. The preview follows those already."""
+
+    def serve(self, **options: Any) -> None:
+        self._preview.is_serving = True
         sys.setswitchinterval(0.001)  # so that a request is not kept waiting by a check
-        self._runs.follow(preview.pipeline, preview.state.site)
-        preview.pipeline.warm_up()
+        self._attempt(self._reload_all)
+        serving = self._server.start(**options)
+        self._preview.pipeline.warm_up()
         is_due = False
-        while True:
+        while not serving.done():
             changed = self._watcher.wait(HEAD_START_SECONDS)
-            try:
-                if self._answer_quickly(changed):
-                    is_due = True
-                elif changed or is_due or self._server.has_polled_a_change():
-                    is_due = False
-                    self._settle()
-            except (Exception, SystemExit) as error:
-                self._fail(error)
-                self._server.reload()
-                self._watch()
+            if not changed.isdisjoint(self._preview.setup):
+                self._setup = {}  # on some disks, two saves in one second get one stamp
+            if edited := self._quick_edits(changed):
+                self._attempt(self._reload_pages, edited)
+                is_due = True
+            elif changed or is_due or self._poll():
+                self._attempt(self._reload_all)
+                is_due = False
+        serving.result()
 
-    def _answer_quickly(self, changed: Iterable[Path | None]) -> bool:
-        """If pages were edited, shows them before anything else is read."""
-        edited = edited_pages(self._preview.state.site, filter(None, changed))
-        if not edited or not self._preview.on_demand or self._failure:
+    def shutdown(self) -> None:
+        self._stock.shutdown()
+
+    def _ask_for_build(self) -> None:
+        self._must_build = True
+        self._watcher.wake()
+
+    def _attempt(self, step: Callable[..., None], *arguments: object) -> None:
+        try:
+            step(*arguments)
+        except (Exception, SystemExit) as error:
+            self._preview.failure = self._preview.report(error)
+            self._server.reload()
+
+    def _poll(self) -> bool:
+        """Whether a file differs from when it was read. It takes a tenth of the time at most."""
+        if (now := time.monotonic()) < self._next_poll:
             return False
-        self._preview.reread(edited)
-        self._server.reload()
-        return True
+        found = stamps(self._preview.setup), self._preview.sources.stamps()
+        self._next_poll = now + max(POLL_SECONDS, 10 * (time.monotonic() - now))
+        return found != (self._setup, self._sources)
 
-    def _settle(self) -> None:
+    def _quick_edits(self, changed: Collection[Path | None]) -> set[str]:
+        """The edited pages that can be shown before anything else is read."""
+        if self._preview.failure or not self._preview.on_demand:
+            return set()
+        return edited_pages(self._preview.state.site, filter(None, changed))
+
+    def _reload_pages(self, pages: Collection[str]) -> None:
+        self._preview.reread(pages)
+        self._server.reload()
+
+    def _reload_all(self) -> None:
         """Reads everything again, so that what is shown is what a clean start would show."""
         preview = self._preview
-        before, failure, self._failure = preview.state, self._failure, None
-        is_set_up_anew = preview.has_setup_changed() or failure
-        if is_set_up_anew:
-            Hooks._load_hook.cache_clear()
-            self._build()
-        if preview.state is before:
+        before, project = preview.state, preview.pipeline.project
+        self._watcher.watch(project)
+        setup, self._sources = stamps(preview.setup), preview.sources.stamps()
+        must_build, self._must_build = self._must_build, False
+        if setup != self._setup or preview.failure:
+            self._setup, preview.is_outdated, must_build = setup, True, True
+            forget_code(project.root)
+        else:
             preview.load()
         is_changed = preview.state.appearance != before.appearance
-        if is_changed and not preview.on_demand:
-            self._build()
-        if is_changed or is_set_up_anew:
+        if must_build or (is_changed and not preview.on_demand):
+            with locating_errors(project.root / project.config_file):
+                self._build()
+        if preview.is_outdated:  # our hook is no longer listed, and MkDocs wrote the site itself
+            preview.on_demand = None
+        with preview.lock:
+            had_failed = preview.page_failure
+            preview.failure = preview.page_failure = None
+        if is_changed or must_build or had_failed:
             self._server.reload()
         self._runs.follow(preview.pipeline, preview.state.site)
-        self._watch()
         preview.pipeline.prune()
-
-    def _watch(self) -> None:
-        site = self._preview.state.site
-        paths = [site.project.docs, *site.settings.bib_file]
-        paths += [p for each in site.computations.values() if each.run for p in each.run.watched]
-        more = [Path(os.path.normpath(site.project.root / path)) for path in paths]
-        self._watcher.watch(site.project, [*more, *self._preview.setup])
-
-    def _ensure(self, uri: str) -> None:
-        try:
-            if self._preview.on_demand:
-                self._preview.on_demand.ensure(self._preview.state.site, uri)
-        except Exception as error:
-            self._fail(error)
-
-    def _fail(self, error: BaseException) -> None:
-        self._failure = any_finding(error, self._preview.pipeline.project)
-        is_expected = isinstance(error, MkDocsException | SyntaxError | FileNotFoundError)
-        if self._failure.rule == CANNOT_BUILD.id and not is_expected:
-            traceback.print_exception(error)
-        click.echo(as_text([self._failure], None), err=True)
-
-    def _overlay(self) -> str:
-        state = self._preview.state
-        findings = [*filter(None, [self._failure]), *state.findings]
-        if not findings and not state.site.waiting:
-            return ""
-        return self._templates.render(
-            "overlay.html",
-            findings=findings,
-            summary=summary(findings) if findings else "",
-            lines=state.site.derived(SourceLines),
-            waiting=state.site.waiting,
-        )

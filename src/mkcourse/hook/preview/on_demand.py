@@ -1,14 +1,18 @@
-"""Writes one file of the site when it is asked for, with MkDocs's own steps."""
+"""Writes one file of the site when it is asked for, as MkDocs's build would."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from jinja2 import Environment
-from mkdocs.commands import build
+from mkdocs.commands.build import get_context
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import get_navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url, is_error_template, write_file
 
 from mkcourse.hook.files import asset_at, course_file_at
 from mkcourse.hook.pages import Edition, nav_title, navigation, page_files
@@ -41,10 +45,9 @@ class OnDemand:
         config = self._config
         if file := self._pages.get(uri):
             assert file.page
-            build._populate_page(file.page, config, self._files)
-            build._build_page(file.page, config, list(self._pages.values()), self._nav, self._env)
+            self._write_page(file.page)
         elif uri in self._templates:
-            build._build_theme_template(uri, self._env, self._files, config, self._nav)
+            self._write_template(uri)
         elif uri == SEARCH_INDEX:
             self._write_search_index()
         elif file := asset_at(config, uri):
@@ -52,12 +55,42 @@ class OnDemand:
             self._assets.add(uri)
         elif file := course_file_at(config, site, uri) or self._theme.get(uri):
             self._copy(file)
-        elif Path(config.site_dir, uri).is_file():
-            Path(config.site_dir, uri).unlink()
+        elif os.path.isfile(self._place(uri)):  # noqa: PTH113 - it takes overlong names
+            Path(self._place(uri)).unlink()
         self._written.add(uri)
 
+    def _context(self, page: Page) -> Any:
+        """Renders a page's content. Only search and we handle events here, and only this one."""
+        config = self._config
+        page.read_source(config)
+        page.render(config, self._files)
+        context = get_context(self._nav, list(self._pages.values()), config, page)
+        return config.plugins.on_page_context(context, page=page, config=config, nav=self._nav)
+
+    def _write_page(self, page: Page) -> None:
+        page.active = True
+        try:
+            context = self._context(page)
+            template = self._env.get_template(page.meta.get("template", "main.html"))
+            self._write(page.file.dest_uri, template.render(context))
+        finally:
+            page.active = False
+
+    def _write_template(self, name: str) -> None:
+        base = get_relative_url(".", name)
+        if is_error_template(name):  # it is shown at any depth
+            base = urlsplit(self._config.site_url or "/").path
+        context = get_context(self._nav, self._files, self._config, base_url=base)
+        self._write(name, self._env.get_template(name).render(context))
+
+    def _write(self, uri: str, text: str) -> None:
+        write_file(text.encode(errors="xmlcharrefreplace"), self._place(uri))
+
+    def _place(self, uri: str) -> str:
+        return str(Path(self._config.site_dir, uri))
+
     def _copy(self, file: File) -> None:
-        file.abs_dest_path = str(Path(self._config.site_dir, file.dest_uri))
+        file.abs_dest_path = self._place(file.dest_uri)
         file.copy_file()
 
     def _begin(self, site: Site) -> None:
@@ -86,8 +119,6 @@ class OnDemand:
         self._clear_search()
         for file in self._files:
             assert file.page
-            build._populate_page(file.page, config, self._files)
-            context = build.get_context(self._nav, [], config, file.page)
-            config.plugins.on_page_context(context, page=file.page, config=config, nav=self._nav)
+            self._context(file.page)
         for plugin in self._search_plugins():
             plugin.on_post_build(config=config)

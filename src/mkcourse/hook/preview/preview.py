@@ -1,5 +1,6 @@
 """The preview's part in MkDocs's events, and the state that it shows. `loop.py` moves it on."""
 
+import traceback
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from threading import RLock
@@ -7,15 +8,19 @@ from threading import RLock
 import click
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
 from mkdocs.structure.files import File, Files
 
 from mkcourse.checks.reports import as_text
 from mkcourse.checks.running import check_page, check_site
 from mkcourse.checks.source_lines import SourceLines
-from mkcourse.findings import Finding
+from mkcourse.findings import Finding, Refused
 from mkcourse.hook.build import whole_site
+from mkcourse.hook.failures import CANNOT_BUILD, any_finding, is_disk_failure
+from mkcourse.hook.preview.moves import Moves
 from mkcourse.hook.preview.on_demand import OnDemand
-from mkcourse.hook.preview.state import Stamps, State, advance, stamps
+from mkcourse.hook.preview.sources import Sources, setup_files
+from mkcourse.hook.preview.state import State, advance
 from mkcourse.hook.project import has_other_plugins, read_project
 from mkcourse.linking.site import Site
 from mkcourse.pipeline import Pipeline
@@ -23,16 +28,20 @@ from mkcourse.pipeline import Pipeline
 
 class Preview:
     pipeline: Pipeline
+    sources: Sources
 
     def __init__(self) -> None:
         self.lock = RLock()  # held while the site's folder is written or read
         self.is_serving = False
         self.on_demand: OnDemand | None = None  # None where the site is built whole
         self.setup: list[Path] = []  # files whose change means starting again
+        self.is_outdated = True  # until a build has read the configuration as it now is
+        self.failure: Finding | None = None  # why nothing new can be shown
+        self.page_failure: Finding | None = None  # why a file that was asked for is not written
+        self.moves = Moves()
         context = click.get_current_context(silent=True)
         self._is_live = not context or context.params.get("livereload", True)
         self._state: State | None = None
-        self._setup_stamps: Stamps | None = None
         self._printed: tuple[Finding, ...] = ()
 
     @property
@@ -45,14 +54,12 @@ class Preview:
 
     def prepare(self, config: MkDocsConfig) -> None:
         self._is_lazy = self._is_live and not has_other_plugins(config)
-        project = read_project(config, "preview")
-        hooks = (Path(hook.__file__) for hook in config["hooks"].values())
-        self.setup = [project.root / project.config_file, *map(Path, config.watch), *hooks]
-        self.setup.append(project.overrides)
-        if self._setup_stamps != (now := stamps(self.setup)):
+        if self.is_outdated:
+            project = read_project(config, "preview")
+            self.setup = setup_files(config, project)
             if self._state:
                 self.pipeline.close()
-            self._setup_stamps, self.pipeline = now, Pipeline(project)
+            self.pipeline, self.is_outdated = Pipeline(project), False
             self.load()
 
     def files(self, config: MkDocsConfig) -> Iterable[File]:
@@ -69,8 +76,23 @@ class Preview:
     def on_built(self) -> None:
         self.on_demand = self._next_on_demand
 
-    def has_setup_changed(self) -> bool:
-        return self._setup_stamps != stamps(self.setup)
+    def ensure(self, uri: str) -> None:
+        """Brings the file at `uri` up to date. Call it with the lock held."""
+        try:
+            if self.on_demand:
+                self.on_demand.ensure(self.state.site, uri)
+        except Exception as error:
+            self.page_failure = self.report(error)
+
+    def report(self, error: BaseException) -> Finding:
+        """Prints an exception as a finding, with its traceback if it may be a fault in code."""
+        finding = any_finding(error, self.pipeline.project)
+        expected = MkDocsException | Refused | SyntaxError | FileNotFoundError
+        is_expected = isinstance(error, expected) or is_disk_failure(error)
+        if finding.rule == CANNOT_BUILD.id and not is_expected:
+            traceback.print_exception(error)
+        click.echo(as_text([finding], None), err=True)
+        return finding
 
     def reread(self, pages: Collection[str]) -> None:
         """Reads and checks these pages, and nothing else."""
@@ -86,11 +108,13 @@ class Preview:
         before = self._state
         earlier = before.site.computations if before else None
         site = self.pipeline.load(execute=not self._is_live, meanwhile=earlier)
-        paths = filter(None, [*site.files, site.settings.csl_file])
-        files = stamps(site.project.root / path for path in paths)
-        state = advance(before, site, check_site(site), files)
+        findings = check_site(site)
+        self.sources = Sources.of(site)
+        state = advance(before, site, findings, self.sources.file_stamps())
         if state.findings != self._printed:
             click.echo(as_text(state.findings, SourceLines(site)), err=True)
         self._printed = state.findings
         with self.lock:
+            if before:
+                self.moves.note(before.site, site)
             self._state = state

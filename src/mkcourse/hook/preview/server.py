@@ -1,60 +1,111 @@
-"""All that we do to MkDocs's development server, which has no public way to do any of it."""
+"""The preview's web server: MkDocs's own, behind a WSGI application that serves the pages."""
 
+import os
 import posixpath
+import re
+import time
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from threading import Condition
 from typing import Any
+from urllib.parse import quote
 
 from mkdocs.livereload import LiveReloadServer
 
+from mkcourse.checks.reports import summary
+from mkcourse.checks.source_lines import SourceLines
+from mkcourse.hook.preview.preview import Preview
+from mkcourse.web.templating import Templates
+
+_POLL = re.compile(r"/livereload/([0-9]+)/[0-9]+")
+
 
 class Server:
-    def __init__(
-        self,
-        server: LiveReloadServer,
-        lock: AbstractContextManager[object],
-        ensure: Callable[[str], None],
-        overlay: Callable[[], str],
-        loop: Callable[[], None],
-    ) -> None:
-        self._server, self._lock, self._ensure, self._overlay = server, lock, ensure, overlay
-        self._add_reloading: Callable[[bytes, int], bytes] = server._inject_js_into_html
-        self._error_page = server.error_handler
-        server._inject_js_into_html = self._decorate  # type: ignore[method-assign]
-        server._build_loop = loop  # type: ignore[method-assign]
-        server.error_handler = self._not_found
-        server.set_app(self._answer)
+    """Adds findings to each page, and a script that reloads it when the epoch has moved on."""
+
+    def __init__(self, stock: LiveReloadServer, preview: Preview) -> None:
+        self._stock, self._preview = stock, preview
+        self._templates = Templates(None, {})  # ours alone, since the course's may be broken
+        self._epoch = round(time.time() * 1000)  # later than any of an earlier server
+        self._new_epoch = Condition()
+        stock.set_app(self._answer)
+
+    def start(self, **options: Any) -> Future[None]:
+        """Serves in another thread. The future is done when that ends, or could not begin."""
+        return ThreadPoolExecutor(1).submit(self._stock.serve, **options)
 
     def reload(self) -> None:
-        server = self._server
-        with server._epoch_cond:
-            server._wanted_epoch = server._visible_epoch = server._visible_epoch + 1
-            server._epoch_cond.notify_all()
+        with self._new_epoch:
+            self._epoch += 1
+            self._new_epoch.notify_all()
 
-    def has_polled_a_change(self) -> bool:
-        with self._server._rebuild_cond:
-            has_changed, self._server._want_rebuild = self._server._want_rebuild, False
-        return has_changed
-
-    def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    def _answer(self, environ: dict[str, Any], respond: Callable[..., Any]) -> Iterable[bytes]:
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
-        mount = self._server.mount_path
-        if path.startswith("/livereload/") or not path.startswith(mount):
-            return self._server.serve_request(environ, start_response)
-        uri = posixpath.normpath("/" + path.removeprefix(mount).replace("\\", "/")).lstrip("/")
-        with self._lock:
-            if path.endswith("/") or not posixpath.splitext(uri)[1]:
-                self._ensure(posixpath.join(uri, "index.html"))
-            if not path.endswith("/"):
-                self._ensure(uri)
-            return self._server.serve_request(environ, start_response)
+        stock, preview = self._stock, self._preview
+        if poll := _POLL.fullmatch(path):
+            with self._new_epoch:
+                seen = int(poll[1])
+                self._new_epoch.wait_for(lambda: self._epoch > seen, stock.poll_response_timeout)
+            return _response(respond, "200 OK", "text/plain", b"%d" % self._epoch)
+        if not path.startswith(stock.mount_path):
+            if path in ("/", stock.mount_path[:-1]):
+                respond("302 Found", [("Location", quote(stock.mount_path))])
+                return []
+            return self._not_found(respond, "")
 
-    def _decorate(self, content: bytes, epoch: int) -> bytes:
-        page, end, rest = content.rpartition(b"</body>")
-        return self._add_reloading(page + self._overlay().encode() + end + rest, epoch)
+        rest = path.removeprefix(stock.mount_path).replace("\\", "/")
+        uri = posixpath.normpath(f"/{rest}" + "index.html" * path.endswith("/")).lstrip("/")
+        index = f"{uri}/index.html"
+        with preview.lock:
+            epoch = self._epoch  # first, so that a change from now on reloads the page
+            preview.ensure(uri)
+            if (file := self._file(uri)) and uri.endswith(".html"):
+                page = self._decorate(file.read_bytes(), epoch)
+                return _response(respond, "200 OK", "text/html", page)
+            if not file:
+                preview.ensure(index)
+            if file or self._file(index):  # for which MkDocs redirects to the folder
+                return stock.serve_request(environ, respond)
+            return self._not_found(respond, uri)
 
-    def _not_found(self, code: int) -> bytes | None:
+    def _file(self, uri: str) -> Path | None:
+        root = Path(self._stock.root)
+        file = root / uri
+        return file if file.is_relative_to(root) and os.path.isfile(file) else None  # noqa: PTH113
+
+    def _not_found(self, respond: Callable[..., Any], uri: str) -> Iterable[bytes]:
         """It reloads too, for the page may be about to exist."""
-        with self._lock:
-            self._ensure("404.html")
-            return self._decorate(self._error_page(code) or b"</body>", self._server._visible_epoch)
+        preview = self._preview
+        with preview.lock:
+            epoch = self._epoch
+            preview.ensure("404.html")
+            moved = preview.moves.destination(preview.state.site, uri)
+            address = None if moved is None else quote(self._stock.mount_path) + moved
+            page = self._decorate(self._stock.error_handler(404) or b"", epoch, address)
+        return _response(respond, "404 Not Found", "text/html", page)
+
+    def _decorate(self, content: bytes, epoch: int, moved_to: str | None = None) -> bytes:
+        script = self._templates.render("reload.html", epoch=epoch, moved_to=moved_to).strip()
+        end = content.rfind(b"</body>") if b"</body>" in content else len(content)
+        return content[:end] + f"{self._overlay()}{script}".encode() + content[end:]
+
+    def _overlay(self) -> str:
+        preview = self._preview
+        site = preview.state.site
+        findings = [*filter(None, [preview.failure or preview.page_failure])]
+        findings += preview.state.findings
+        if not findings and not site.waiting:
+            return ""
+        return self._templates.render(
+            "overlay.html",
+            findings=findings,
+            summary=summary(findings) if findings else "",
+            lines=SourceLines(site) if preview.failure else site.derived(SourceLines),
+            waiting=site.waiting,
+        )
+
+
+def _response(respond: Callable[..., Any], status: str, kind: str, body: bytes) -> list[bytes]:
+    respond(status, [("Content-Type", kind), ("Content-Length", str(len(body)))])
+    return [body]

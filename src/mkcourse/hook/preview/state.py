@@ -1,26 +1,26 @@
 """What the preview shows at one moment."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from mkcourse.course.documents import Document
 from mkcourse.findings import Finding
+from mkcourse.hook.preview.stamps import Stamps
 from mkcourse.linking.site import Site
-
-Stamps = dict[Path, tuple[int, int]]
 
 
 @dataclass(frozen=True)
 class State:
     site: Site
     findings: tuple[Finding, ...]  # errors and warnings
-    last_good: Mapping[str, Site]  # for each page with an error
+    broken: frozenset[str]  # the pages with an error
+    last_good: Mapping[str, Site]  # for each page that is broken or empty
     files: Stamps  # of the author's other files
 
     def site_for(self, path: str) -> Site:
-        return self.last_good.get(path, self.site)
+        return self.last_good.get(path, self.site) if path in self.broken else self.site
 
     @cached_property
     def appearance(self) -> object:
@@ -34,27 +34,24 @@ class State:
 
 def advance(before: State | None, site: Site, findings: Iterable[Finding], files: Stamps) -> State:
     shown = tuple(finding for finding in findings if finding.severity != "note")
-    broken = {finding.location.path for finding in shown if finding.severity == "error"}
+    errors = {finding.location.path for finding in shown if finding.severity == "error"}
     # A notebook's page is better shown with its error than without its new code.
-    pages = broken & site.documents.keys() - site.computations.keys()
+    broken = frozenset(errors & site.documents.keys() - site.computations.keys())
+    # An editor empties a file before it writes it, so an empty page is never the last good one.
+    empty = (path for path, document in site.documents.items() if _is_empty(document))
     last_good = {
-        path: before.site_for(path) for path in pages if before and path in before.site.documents
+        path: before.last_good.get(path, before.site)
+        for path in (*broken, *empty)
+        if before and path in before.site.documents
     }
-    return State(site, shown, last_good, files)
+    return State(site, shown, broken, last_good, files)
+
+
+def _is_empty(document: Document) -> bool:
+    return not document.front.data and not any(part.text for part in document.manuscript.body)
 
 
 def edited_pages(site: Site, changed: Iterable[Path]) -> set[str]:
     """The Markdown pages among these files. No notebook, even one that could not be read."""
     paths = {site.project.path_of(file) for file in changed if file.is_file()}
     return {p for p in paths & site.documents.keys() if site.documents[p].front.kind != "notebook"}
-
-
-def stamps(paths: Iterable[Path]) -> Stamps:
-    """When each file, or each file in a folder, was last changed."""
-    found = {}
-    for path in paths:
-        for file in filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]):
-            with suppress(OSError):  # it has just gone
-                status = file.stat()
-                found[file] = (status.st_mtime_ns, status.st_size)
-    return found

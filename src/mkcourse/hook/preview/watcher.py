@@ -1,8 +1,7 @@
-"""The system's own file events. MkDocs's polling stays on, for disks that send none."""
+"""The system's own file events. They come at once, but not from every disk, nor always."""
 
 import os
 import queue
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
 from mkcourse.course.project import Project
+from mkcourse.hook.preview.stamps import holds_sources
 
 QUIET_SECONDS = 0.004  # an editor saves in several steps
 _CHANGES = [
@@ -22,7 +22,6 @@ _CHANGES = [
     events.DirMovedEvent,
     events.DirDeletedEvent,
 ]
-_NOT_SOURCES = ("node_modules", "__pycache__", "site", "site-instructor")
 
 
 class Watcher(events.FileSystemEventHandler):
@@ -33,14 +32,15 @@ class Watcher(events.FileSystemEventHandler):
         self._watched: dict[Path, ObservedWatch] = {}
         self._gone: set[Path] = set()  # a new folder of the same name needs a new watch
 
-    def watch(self, project: Project, more: Iterable[Path]) -> None:
-        """The root's own files, its folders of sources, and the folders of `more` outside it."""
+    def watch(self, project: Project) -> None:
+        """The root's own files, its folders of sources, and the docs folder wherever it is."""
         while self._gone:
             if ended := self._watched.pop(self._gone.pop(), None):
                 self._observer.unschedule(ended)
         root = project.root
-        outside = {(p if p.is_dir() else p.parent) for p in more if not p.is_relative_to(root)}
-        for folder in (root, *filter(_holds_sources, root.iterdir()), *outside):
+        docs = Path(os.path.normpath(root / project.docs))
+        inside = (entry for entry in root.iterdir() if entry.is_dir() and holds_sources(entry))
+        for folder in (root, *inside, *[docs] * (not docs.is_relative_to(root))):
             with suppress(OSError):  # gone, or past the system's limit of watches
                 if folder not in self._watched and folder.is_dir():
                     is_whole = folder != root and not root.is_relative_to(folder)
@@ -67,8 +67,3 @@ class Watcher(events.FileSystemEventHandler):
             for _ in range(1000):
                 changed.add(self._changes.get(timeout=QUIET_SECONDS))
         return changed
-
-
-def _holds_sources(path: Path) -> bool:
-    is_other = path.name.startswith(".") or path.name in _NOT_SOURCES
-    return path.is_dir() and not is_other and not (path / "pyvenv.cfg").exists()

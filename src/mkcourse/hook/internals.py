@@ -1,0 +1,16 @@
+"""All that reaches into MkDocs's private parts. tests/hook/test_internals.py fails if they move."""
+
+from mkdocs.config.config_options import Hooks
+from mkdocs.plugins import PluginCollection
+
+
+def forget_hooks() -> None:
+    """Has the next configuration that is loaded import its hooks again."""
+    Hooks._load_hook.cache_clear()
+
+
+def remove_plugin(plugins: PluginCollection, name: str) -> None:
+    """Takes out a plugin and its event handlers, which `del` would leave registered."""
+    plugin = plugins.pop(name)
+    for handlers in plugins.events.values():
+        handlers[:] = [h for h in handlers if getattr(h, "__self__", None) is not plugin]
