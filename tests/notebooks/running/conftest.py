@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -46,7 +47,10 @@ class Lab:
         return {Path(path).stem: run for path, run in runs.items()}
 
     def printed(self, name="n"):
-        run = self.build()[name]
+        return self.text(self.build()[name])
+
+    @staticmethod
+    def text(run):
         assert run.findings == ()
         outputs = [output for cell in run.outputs.values() for output in cell]
         return "".join(output.get("text", "") for output in outputs).strip()
@@ -66,6 +70,23 @@ def launchers():
     launchers = Launchers()
     yield launchers
     launchers.close()
+
+
+@pytest.fixture
+def supervised():
+    if sys.platform != "linux":
+        pytest.skip("only Linux shows a kernel's system calls")
+
+
+@pytest.fixture
+def unsupervised(monkeypatch):
+    """As on macOS and Windows."""
+    monkeypatch.setattr("mkcourse.notebooks.running.launchers.CAN_SUPERVISE", False)
+
+
+@pytest.fixture(params=["supervised", "unsupervised"])
+def either_way(request):
+    request.getfixturevalue(request.param)
 
 
 @pytest.fixture

@@ -94,7 +94,7 @@ def test_opted_out_notebook_gives_its_saved_outputs(lab):
     assert (lab.printed(), lab.starts, lab.build()["n"].state) == ("on a GPU", 0, "saved")
 
 
-def test_another_installed_kernel(lab, tmp_path, monkeypatch):
+def test_another_installed_kernel(lab, either_way, tmp_path, monkeypatch):
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = {"argv": argv, "display_name": "Oak", "language": "oak", "env": {"TREE": "oak"}}
     (tmp_path / "kernels/oak").mkdir(parents=True)
@@ -105,7 +105,7 @@ def test_another_installed_kernel(lab, tmp_path, monkeypatch):
     code = "import os; print(os.environ['TREE'], open('d.txt').read())"
     lab.notebook("n", code, kernelspec={"name": "oak-1.2", "language": "oak"})
     assert lab.printed() == "oak birch"
-    assert lab.stale() == set()
+    assert lab.stale() == (set() if launchers.CAN_SUPERVISE else {"n"})
     lab.write("notebooks/d.txt", "cedar")
     assert lab.stale() == {"n"}
 

@@ -2,9 +2,13 @@
 
 import os
 import py_compile
+import socket
 import sqlite3
 import sys
+import sysconfig
+import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -28,7 +32,7 @@ def test_prose_edit_starts_no_kernel_and_code_edit_starts_one(lab):
     assert (lab.printed("m"), lab.starts) == ("4", 1)
 
 
-def test_data_that_is_read_listed_or_looked_for(lab):
+def test_data_that_is_read_listed_or_looked_for(lab, either_way):
     lab.write("data/d.txt", "birch")
     lab.write("notebooks/runs/1.txt", "x")
     lab.notebook("read", "x = 1", "print(open('../data/d.txt').read())", "open('../data/d.txt');")
@@ -38,6 +42,9 @@ def test_data_that_is_read_listed_or_looked_for(lab):
         "from pathlib import Path; [p.exists() for p in map(Path, ['a', 'test' + '.ipynb'])]",
     )
     lab.notebook("size", "import os; os.path.getsize('runs/1' + '.txt')")
+    lab.write("notebooks/sized/1.txt", "x")
+    lab.notebook("entry", "import os; [entry.stat().st_size for entry in os.scandir('sized')]")
+    lab.notebook("date", "import os; os.path.getmtime('../data/d.txt')")
     run = lab.build()["read"]
     assert run.inputs == {2: {"data/d.txt"}, 3: {"data/d.txt"}}
     assert "data/d.txt" in run.watched
@@ -46,11 +53,12 @@ def test_data_that_is_read_listed_or_looked_for(lab):
     lab.write("notebooks/unrelated.txt", "x")
     itself = lab.root / "notebooks/test.ipynb"
     itself.write_text(itself.read_text() + "\n")
-    assert lab.stale() == set()
-    expected = set()
+    expected = {"date"}
+    assert lab.stale() == expected
     for notebook, file in [
         ("read", "data/d.txt"),
         ("size", "notebooks/runs/1.txt"),
+        ("entry", "notebooks/sized/1.txt"),
         ("list", "notebooks/runs/2.txt"),
         ("test", "notebooks/a"),
     ]:
@@ -91,27 +99,15 @@ def test_link_that_is_resolved_and_later_leads_elsewhere(lab):
     (lab.root / "notebooks/latest").symlink_to("birch")
     lab.notebook("n", "from pathlib import Path; print(Path('latest/d.txt').resolve().read_text())")
     lab.notebook("m", "import os; open(os.path.join(os.path.realpath('latest'), 'd.txt'));")
+    lab.notebook("o", "open('latest/../birch/d.txt');")
     assert lab.printed() == "birch"
     assert lab.stale() == set()
     (lab.root / "notebooks/latest").unlink()
     (lab.root / "notebooks/latest").symlink_to("cedar")
-    assert lab.stale() == {"m", "n"}
+    assert lab.stale() == {"m", "n", "o"}
 
 
-def test_computed_paths_that_pyarrow_opens(lab):
-    lab.write("notebooks/pyarrow.py", "import os\ndef read_table(path): os.path.expanduser(path)")
-    lab.write("notebooks/d.parquet", "birch")
-    lab.write("../d.parquet", "birch")
-    lab.notebook(
-        "n", "import pyarrow", "for up in '.', '../..': pyarrow.read_table(up + '/d.parquet')"
-    )
-    assert lab.build()["n"].inputs[2] == {"notebooks/d.parquet"}
-    assert lab.stale() == set()
-    lab.write("../d.parquet", "cedar")
-    assert lab.stale() == {"n"}
-
-
-def test_sqlite_data(lab):
+def test_sqlite_data(lab, supervised):
     def store(value):
         with closing(sqlite3.connect(lab.root / "notebooks/d.db")) as database, database:
             database.execute("create table if not exists t (x)")
@@ -126,42 +122,71 @@ def test_sqlite_data(lab):
     assert lab.printed() == "2"
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "import sys\n!{sys.executable} tool.py",
-        "import os, sys; os.system(f'{sys.executable} tool.py');",
-        "import ctypes; c = ctypes.CDLL(None); b = ctypes.create_string_buffer(9)\n"
-        "c.read(c.open(b'../data/' + b'd.txt', 0), b, 8); c.puts(b);",
-    ],
-)
-@pytest.mark.skipif(sys.platform == "win32", reason="uses libc")
-def test_data_that_a_child_process_or_c_code_reads(lab, code):
-    lab.write("notebooks/tool.py", "print(open('../data/d.txt').read())")
-    lab.write("data/d.txt", "birch")
-    lab.write("data/answers.txt", "never in a download")
-    lab.notebook("n", code)
-    assert (lab.printed(), lab.starts) == ("birch", 1)
-    assert "data/answers.txt" not in lab.build()["n"].inputs.get(1, ())
-
-    lab.notebook("n", PROSE, code)
-    lab.write("docs/a.md", "Words.")
-    lab.write("site/index.html", "Words.")
-    assert lab.stale() == set()
-    lab.write("data/d.txt", "cedar")
-    assert lab.stale() == {"n"}
-    lab.write("data/d.txt", "birch")
-    lab.write("data/new.txt", "")
-    assert lab.stale() == {"n"}
-
-
-def test_variable_that_the_notebook_reads(lab, monkeypatch):
-    lab.notebook("n", "import os, tempfile; tempfile.gettempdir(); os.environ.get('TRIALS')")
+def test_variables_that_the_notebook_a_library_or_a_child_process_reads(
+    lab, supervised, monkeypatch
+):
+    lab.notebook("own", "import os, tempfile; tempfile.gettempdir(); os.environ.get('TRIALS')")
+    lab.notebook("library", "import getpass; getpass.getuser()")
+    lab.notebook("child", "import os; os.system('echo $OAK')")
     lab.build()
-    monkeypatch.setenv("TMPDIR", "only a library reads this")
+    monkeypatch.setenv("TMPDIR", "differs between logins")
+    monkeypatch.setenv("GITHUB_RUN_ID", "differs between jobs")
+    expected = set()
+    assert lab.stale() == expected
+    for notebook, variable in [("child", "OAK"), ("library", "LOGNAME"), ("own", "TRIALS")]:
+        monkeypatch.setenv(variable, "3")
+        expected.add(notebook)
+        assert lab.stale() == expected
+
+
+def test_run_that_used_the_network_holds_for_under_a_day(lab, either_way, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = server.getsockname()
+        lab.notebook("tcp", f"import socket; socket.create_connection({address}).close()")
+        lab.notebook("offline", "import socket; socket.socket().close()")
+        with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+            receiver.bind(("127.0.0.1", 0))
+            send = f"sendto(b'x', {receiver.getsockname()})"
+            lab.notebook("udp", f"import socket; socket.socket(type=socket.SOCK_DGRAM).{send}")
+            assert {run.state for run in lab.build().values()} == {"ran"}
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 3600)
     assert lab.stale() == set()
-    monkeypatch.setenv("TRIALS", "3")
-    assert lab.stale() == {"n"}
+    monkeypatch.setattr(time, "time", lambda: now + 24 * 3600)
+    assert lab.stale() == {"tcp", "udp"}
+
+
+def test_success_does_not_hold_under_a_timeout_that_it_would_have_missed(lab):
+    lab.notebook("n", "import time; time.sleep(1.3)")
+    assert lab.build()["n"].state == "ran"
+    assert lab.runner(timeout=600).cached(*lab.notebooks())
+    assert [each.rule for each in lab.build(lab.runner(timeout=1))["n"].findings] == [
+        "cell-timeout"
+    ]
+    assert lab.stale() == set()
+
+
+def test_installed_package_edited_in_place_and_data_in_cache_folders(lab, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path / "home"))
+    monkeypatch.setenv("PYTHONUSERBASE", str(tmp_path / "user"))
+    packages = Path(sysconfig.get_path("purelib", vars={"base": tmp_path / "user"}))
+    files = {
+        "package": packages / "acorn.py",
+        "home": tmp_path / "home/.cache/acorn/d.txt",
+        "course": lab.root / ".cache/d.txt",
+    }
+    for name, file in files.items():
+        lab.write(file, "X = 1")
+        lab.notebook(name, f"open({str(file)!r});")
+    lab.notebook("package", f"import sys; sys.path.append({str(packages)!r}); import acorn")
+    lab.build()
+    for file in files.values():
+        lab.write(file, "X = 1")
+    assert lab.stale() == set()
+    for file in files.values():
+        lab.write(file, "X = 22")
+    assert lab.stale() == set(files)
 
 
 def test_package_upgrade(lab, tmp_path, monkeypatch):
@@ -175,7 +200,7 @@ def test_package_upgrade(lab, tmp_path, monkeypatch):
     assert not runner.cached(*lab.notebooks())
 
 
-def test_cloned_course_hits(lab, tmp_path):
+def test_cloned_course_hits(lab, supervised, tmp_path):
     lab.write(
         "notebooks/helper.py", "from pathlib import Path; HERE = Path(__file__).resolve().parent"
     )
@@ -188,7 +213,16 @@ def test_cloned_course_hits(lab, tmp_path):
     clone = lab.moved(tmp_path / "else/where")
     assert (clone.printed(), clone.starts) == ("birch notebooks/d.txt", 0)
     clone.write("notebooks/d.txt", "cedar")
-    assert clone.stale() == {"m", "n"}
+    assert clone.stale() == {"n"}
+
+
+def test_copied_course_does_not_go_by_the_data_beside_the_original(lab, tmp_path):
+    lab.write("../data/d.txt", "birch")
+    lab.notebook("n", "import os; print(open(os.path.abspath('../../data/d.txt')).read())")
+    assert lab.printed() == "birch"
+    clone = lab.moved(tmp_path / "else/where")
+    clone.write("../data/d.txt", "cedar")
+    assert clone.printed() == "cedar"
 
 
 def test_damaged_entry_is_a_miss(lab):
@@ -201,12 +235,14 @@ def test_damaged_entry_is_a_miss(lab):
 
 def test_pruning_keeps_what_is_in_use(lab, monkeypatch):
     monkeypatch.setattr("mkcourse.cache.UNUSED_BYTES_KEPT", 0)
+    sizes = set()
     for code in "12":
         lab.notebook("n", code)
         runner = lab.runner()
         lab.build(runner)
         runner.prune()
-    assert len(list((lab.root / ".cache/notebooks/runs").iterdir())) == 1
+        sizes.add(len(list((lab.root / ".cache/notebooks/runs").iterdir())))
+    assert len(sizes) == 1
     assert lab.stale() == set()
 
 

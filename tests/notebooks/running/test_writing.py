@@ -1,5 +1,6 @@
 """Notebooks that write files, and files that change under a notebook."""
 
+import os
 import sys
 import threading
 import time
@@ -47,42 +48,58 @@ def test_notebooks_that_feed_each_other_are_an_error(lab):
     assert lab.starts == 0
 
 
-def test_untraced_notebooks_that_each_write_something_new_settle(lab):
+def test_notebooks_with_child_processes_that_each_write_something_new_settle(lab, either_way):
     code = "import os, time; os.system('exit'); open('{}.txt', 'w').write(str(time.time()))"
     for name in "ab":
         lab.notebook(name, code.format(name))
-    assert [run.findings for run in lab.build().values()] == [(), ()]
-    assert lab.stale() == set()
+    runner = lab.runner()
+    assert [run.findings for run in lab.build(runner).values()] == [(), ()]
+    assert all(map(runner.cached, lab.notebooks()))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="runs sh")
-@pytest.mark.parametrize("names", ["abc", "abcd"])
-def test_chain_of_notebooks_that_pass_files_through_untraced_code(lab, names):
+def test_chain_of_notebooks_that_pass_files_through_child_processes(lab, either_way):
+    names = "abcde"
     for name, source in zip(names, [*names[1:], "seed"], strict=True):
         lab.write(f"notebooks/{name}.sh", f"tee {name}.txt < {source}.txt")
+        lab.write(f"notebooks/{name}.txt", "birch")
         lab.notebook(name, f"import os; os.system('sh {name}.sh');")
-    for word in ("birch", "cedar"):
-        lab.write("notebooks/seed.txt", word)
-        assert lab.printed("a") == word
-        assert lab.stale() == set()
+    lab.write("notebooks/seed.txt", "cedar")
+    runner = lab.runner()
+    assert lab.text(lab.build(runner)["a"]) == "cedar"
+    assert all(map(runner.cached, lab.notebooks()))
 
 
-def test_database_that_the_notebook_creates(lab):
+def test_database_that_the_notebook_creates(lab, either_way):
     lab.notebook("n", "import sqlite3; sqlite3.connect('d.db').execute('create table t (x)');")
     run = lab.build()["n"]
     assert (run.findings, run.written, lab.starts) == ((), {"notebooks/d.db"}, 1)
-    assert lab.stale() == set()
 
 
-def test_file_that_a_child_process_writes(lab):
+def test_file_that_a_child_process_writes(lab, either_way):
     lab.write("notebooks/tool.py", "open('r.txt', 'w').write('birch')")
     lab.notebook("n", TOOL)
-    assert lab.build()["n"].written == {"notebooks/r.txt"}
+    runner = lab.runner()
+    assert lab.build(runner)["n"].written == {"notebooks/r.txt"}
+    assert runner.cached(*lab.notebooks())
+
+
+def test_folder_and_file_beside_the_course_that_the_notebook_also_writes(lab):
+    lab.write("../data/d.txt", "birch")
+    lab.notebook(
+        "m", "import os; os.makedirs('../../data', exist_ok=True); os.listdir('../../data')"
+    )
+    lab.notebook("n", "f = open('../../data/d.txt', 'r+'); f.read(); f.write('!'); f.close()")
+    lab.notebook("o", "import tempfile; name = tempfile.mkstemp()[1]; print(name)")
+    os.remove(lab.printed("o"))  # noqa: PTH107
     assert lab.stale() == set()
+    lab.write("../data/d.txt", "cedar")
+    lab.write("../data/e.txt", "")
+    assert lab.stale() == {"m", "n"}
 
 
 @pytest.mark.parametrize("reading", ["exec(open('tool.py').read())", TOOL])
-def test_file_edited_during_the_run(lab, tmp_path, reading):
+def test_file_edited_during_the_run(lab, either_way, tmp_path, reading):
     read, edited = tmp_path / "read", tmp_path / "edited"
     lab.write("notebooks/tool.py", "print(open('d.txt').read())")
     lab.write("notebooks/d.txt", "birch")
@@ -97,5 +114,5 @@ def test_file_edited_during_the_run(lab, tmp_path, reading):
         edited.touch()
 
     threading.Thread(target=edit, daemon=True).start()
-    assert lab.printed() == "cedar"
-    assert lab.build()["n"].written == set()
+    run = lab.build()["n"]
+    assert (lab.text(run), run.written) == ("cedar", set())

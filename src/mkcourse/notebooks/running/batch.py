@@ -2,15 +2,16 @@
 
 import os
 import threading
+import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from mkcourse.notebooks.running import faults
-from mkcourse.notebooks.running.dependencies import RUNS_THAT_PROVE_A_WRITE, dependencies
+from mkcourse.notebooks.running.dependencies import dependencies
 from mkcourse.notebooks.running.launchers import Launchers
 from mkcourse.notebooks.running.outputs import fingerprint
 from mkcourse.notebooks.running.program import Program
@@ -18,8 +19,7 @@ from mkcourse.notebooks.running.progress import Progress
 from mkcourse.notebooks.running.records import Record, Records
 
 MOST_KERNELS = 8
-# Untraced notebooks that each write a time stamp would set each other off for ever.
-MOST_PRECAUTIONS = 3
+SPARE_ROUNDS = 4  # beyond one for each notebook that may write
 
 
 class Stopped(Exception):
@@ -43,34 +43,34 @@ class Batch:
 
     def _settle(self, programs: Sequence[Program], latest: dict[str, Record]) -> None:
         """One notebook may read what another writes, and an author may have saved meanwhile."""
-        precautions: Counter[str] = Counter()
+        last_tried: dict[str, tuple[set[str], str]] = {}
 
-        def must_repeat(program: Program, changes: set[str]) -> bool:
+        def is_certain(program: Program) -> bool:
             found = latest[program.path].dependencies
-            written = [each for run in latest.values() if (each := run.dependencies.written)]
-            if changes & found.named or not found.written or changes.difference(*written):
-                return True
-            # It might have read what the others wrote. Each round settles one link of a chain.
-            precautions[program.path] += 1
-            links = max(len(written) - 1, 1)
-            return precautions[program.path] <= min(links, MOST_PRECAUTIONS)
+            return not found.is_untraced or bool(changes[program.path] & found.used)
 
-        writers = sum(bool(record.dependencies.written) for record in latest.values())
-        for rounds_left in reversed(
-            range(RUNS_THAT_PROVE_A_WRITE + MOST_PRECAUTIONS + writers + 1)
-        ):
+        def must_repeat(program: Program) -> bool:
+            # Untraced notebooks that each write the time would set each other off for ever, so
+            # one is left alone once the same changes have given it the same outputs.
+            state = (changes[program.path], latest[program.path].fingerprint)
+            is_new, last_tried[program.path] = last_tried.get(program.path) != state, state
+            return bool(changes[program.path]) and (is_new or is_certain(program))
+
+        found = [record.dependencies for record in latest.values()]
+        writers = sum(bool(each.written or each.disturbed) for each in found)
+        for rounds_left in reversed(range(SPARE_ROUNDS + writers + 1)):
             changes = {
                 each.path: self._records.changes(each, latest[each.path]) for each in programs
             }
-            changed = (each for each in programs if changes[each.path])
-            unsettled = [each for each in changed if must_repeat(each, changes[each.path])]
+            unsettled = list(filter(must_repeat, programs))
             if not (unsettled and rounds_left):
                 break
             for program in unsettled:
-                latest[program.path] = self._keep(program, *self._execute(program))
+                disturbed = latest[program.path].dependencies.disturbed
+                latest[program.path] = self._keep(program, *self._execute(program, disturbed))
         for program in programs:
             if names := changes[program.path]:
-                fault = [faults.unsettled(sorted(names))] if program in unsettled else []
+                fault = [faults.unsettled(sorted(names))] if is_certain(program) else []
                 record = self._records.accept(program, latest[program.path], names, *fault)
                 latest[program.path] = record
 
@@ -95,9 +95,9 @@ class Batch:
         self._records.add(key, program, record)
         return record
 
-    def _execute(self, program: Program) -> tuple[str, Record]:
-        records, root = self._records, self._records.stamper.root
-        key = records.key(program)
+    def _execute(self, program: Program, disturbed: Collection[str] = ()) -> tuple[str, Record]:
+        records, root = self._records, self._records.fingerprinter.root
+        key, started = records.key(program), time.time()
         self._check_stop()
         self._progress.start(program.path)
         try:
@@ -109,8 +109,9 @@ class Batch:
                 execution = execute(program, root, launcher, self._timeout)
         finally:
             self._check_stop()
-        found = dependencies(program, execution.accesses, records.stamper, records.history(program))
-        record = Record(execution.outputs, fingerprint(execution.outputs), execution.faults, found)
+        found = dependencies(program, execution.accesses, records.fingerprinter, disturbed)
+        outputs, longest = execution.outputs, execution.longest_step
+        record = Record(outputs, fingerprint(outputs), execution.faults, found, started, longest)
         if not found.written:  # kept at once, in case the build is interrupted
             records.add(key, program, record)
         self._progress.finish(program.path)

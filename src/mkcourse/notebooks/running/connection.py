@@ -18,7 +18,7 @@ from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.connect import write_connection_file
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 
-from mkcourse.notebooks.running.launchers import Launcher, NoKernel
+from mkcourse.notebooks.running.launchers import Launcher, NoKernel, can_supervise
 from mkcourse.notebooks.running.program import Program
 from mkcourse.notebooks.running.trace import Trace
 
@@ -74,6 +74,7 @@ async def connect(program: Program, launcher: Launcher, trace: Trace) -> AsyncIt
         root=str(trace.root),
         folder=str(trace.root / program.folder),
         scratch=str(scratch),
+        supervise=can_supervise(program),
         command=spec and _command(spec, file),
         environment={
             name: os.path.expandvars(text) for name, text in (spec.env if spec else {}).items()
@@ -102,10 +103,7 @@ def _installed_kernel(program: Program, trace: Trace) -> Any:
     alike = [spec for spec in specs.values() if spec.language.lower() == program.language]
     spec = specs.get(name) or (alike[0] if alike and not program.is_python else None)
     if spec:
-        packages = Path(spec.argv[0]).parent.parent.glob("lib/python*/site-packages")
-        trace.add("list", *(str(folder) for folder in packages if folder.is_absolute()))
         trace.add("look", str(Path(spec.resource_dir, "kernel.json")))
-        trace.add_opaque()
         return spec
     trace.add("look", *(str(Path(each, name, "kernel.json")) for each in manager.kernel_dirs))
     if program.is_python:

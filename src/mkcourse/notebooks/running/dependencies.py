@@ -1,14 +1,18 @@
 """From a run's trace to what it depends on and what it wrote."""
 
+import os
+import re
+import sys
+import tempfile
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import filterfalse
 from pathlib import Path, PurePath
 
 from mkcourse.notebooks.reading import is_notebook
+from mkcourse.notebooks.running.fingerprints import COURSE, Fingerprinter, Subject
 from mkcourse.notebooks.running.program import Program
-from mkcourse.notebooks.running.stamps import COURSE, Stamper, Subject
 from mkcourse.notebooks.running.trace import (
     ABSENT,
     FOLDER,
@@ -28,102 +32,163 @@ VARIABLES = (
     "PYTHONWARNINGS",
     "TZ",
 )
-RUNS_THAT_PROVE_A_WRITE = 3
-FILE_KINDS: tuple[Kind, ...] = ("read", "write", "look", "quote", "hand")
-
-History = Mapping[str, tuple[str, int]]
-"""For each file that changed in a notebook's last run: its content, and in how many runs on end."""
+FILE_KINDS: tuple[Kind, ...] = ("read", "write", "update", "look")
+SYSTEM_FOLDER = re.compile(r"/(bin|etc|lib\w*|run|sbin|usr(?!/src)|var/(cache|lib|run))(/|$)")
+PACKAGE = re.compile(r"-packages[/\\]_*([a-zA-Z0-9]+).*\.(py|pyd|so)$")
+# One `stat` gives both size and date, so only the code can say whether dates matter.
+USES_DATES = re.compile(r"\b(?:st_|get)(?:m|c|birth)time|\bls +-\w*[lt]|\bdate +-r|-newer\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Dependencies:
-    stamps: Mapping[Subject, str]
+    fingerprints: Mapping[Subject, str]
     inputs: Mapping[int | None, frozenset[str]]  # by step
-    named: frozenset[str]  # the rest of the stamps are there in case untraced code read them
+    watched: frozenset[str]
     written: frozenset[str]
     disturbed: frozenset[str]  # changed during the run, by someone else for all we know
-    history: History
+    used: frozenset[str]  # the paths seen in use; untraced code may have read any other
+    used_network: bool
+
+    @property
+    def is_untraced(self) -> bool:
+        return COURSE in self.fingerprints
 
 
 def dependencies(
-    program: Program, accesses: Sequence[Access], stamper: Stamper, history: History
+    program: Program,
+    accesses: Sequence[Access],
+    fingerprinter: Fingerprinter,
+    disturbed_before: Collection[str],
 ) -> Dependencies:
-    root = stamper.root
+    """`disturbed_before` is from the run that this one repeats, if any."""
+    root = fingerprinter.root
+    is_untraced = any(access.kind == "untraced" for access in accesses)
     names: dict[Kind, set[str]] = defaultdict(set)
     first: dict[str, str] = {}  # each path's signature when the run first met it
     for kind, name, before in accesses:
-        if kind != "survey" or not is_notebook(root / name):
-            names[kind].add(name)
-            if kind in (*FILE_KINDS, "test", "survey"):
-                first.setdefault(name, before)
-    opaque = bool(names["opaque"])
+        if kind == "quote" and presence(signature(root / name)) != "file":
+            continue
+        names[kind].add(name)
+        if kind in (*FILE_KINDS, "test", "survey") or (kind == "quote" and is_untraced):
+            first.setdefault(name, before)
     files = {name for kind in FILE_KINDS for name in names[kind]}
-    named = files | names["test"] | names["list"] | names["link"]
-    files |= names["survey"] | (stamper.data_files() if opaque else set())
+    guessed = set()
+    if is_untraced:
+        files |= names["quote"]
+        surveyed = {name for name in names["survey"] if not is_notebook(root / name)}
+        guessed = (surveyed | fingerprinter.course_files()) - files
     tested = names["test"] - files
 
-    # Stamps first, so that an edit after this line is either seen below or leaves them stale.
-    subjects: list[Subject] = [("file", name) for name in files]
+    # Fingerprints first, so that a later edit is either seen below or leaves them stale.
+    subjects: list[Subject] = [("file", name) for name in files | guessed]
+    subjects += [("presence", name) for name in tested]
     subjects += [("list", name) for name in names["list"]]
     subjects += [("link", name) for name in names["link"]]
-    subjects += [("variable", name) for name in (*VARIABLES, *names["variable"])]
-    subjects += [COURSE] if opaque else []
-    stamps = {subject: stamper.stamp(subject) for subject in subjects}
-    stamps |= {("presence", name): stamper.stamp(("presence", name)) for name in tested}
+    if _uses_dates(program, root, names["read"]):
+        subjects += [("date", name) for name in files - names["write"] if _is_data(name)]
+    fingerprints = {subject: fingerprinter.of(subject) for subject in subjects}
 
-    changed = {name for name in files if signature(root / name) != first.get(name, ABSENT)}
-    changed -= names["write"]
-    suspects = changed if opaque else changed & names["hand"]
-    code = "\n".join(step.code for step in program.steps)
-    created = {
+    changed = {
+        name for name in files | guessed if signature(root / name) != first.get(name, ABSENT)
+    }
+    changed -= {
         name
-        for name in suspects
-        if first.get(name, ABSENT) == ABSENT
-        and (name in names["hand"] or PurePath(name).name in code)
+        for kind, name, before in accesses
+        if kind == "content" and first[name] != ABSENT and before == fingerprints["file", name]
     }
-    history = _continued(history, {name: stamps["file", name] for name in suspects}, created)
-    written = names["write"] | {
-        name for name, (_, runs) in history.items() if runs >= RUNS_THAT_PROVE_A_WRITE
-    }
+    written = names["write"] | (changed & names["update"])
+    if is_untraced:  # it wrote what it names and was not there, and what changes each time it runs
+        written |= {name for name in names["quote"] if first[name] == ABSENT}
+        written |= changed.intersection(disturbed_before)
 
     own = {part for name in written for part in PurePath(name).parts} | {""}
     disturbed = changed - written
     disturbed |= {
         name
         for name in tested
-        if stamps["presence", name] != presence(first[name]) and PurePath(name).name not in own
+        if fingerprints["presence", name] != presence(first[name])
+        and PurePath(name).name not in own
     }
     for kind, name, before in accesses:
         if kind == "list" and ({*before.split("/")} ^ {*listing(root / name).split("/")}) - own:
             disturbed.add(name)
-    for name in filterfalse(is_inside, written):  # scratch files, which no clone will have
-        del stamps["file", name]
-        stamps.pop(("list", name), None)
-        stamps.pop(("link", name), None)
+
+    temporary = {name for name in written if _is_temporary(name, first, fingerprints)}
+    fingerprints = {key: value for key, value in fingerprints.items() if key[1] not in temporary}
+    watched = {name for _, name in fingerprints if _is_data(name)}
+    subjects = _software_and_settings(names)
+    if any(_may_move_with(root, name) for name in watched):
+        subjects.append(("root", ""))
+    if is_untraced:
+        subjects.append(COURSE)
+        watched |= {folder.as_posix() for name in guessed for folder in PurePath(name).parents}
     return Dependencies(
-        stamps=stamps,
+        fingerprints=fingerprints | {subject: fingerprinter.of(subject) for subject in subjects},
         inputs=_inputs(program, root, accesses, written),
-        named=frozenset(named),
-        written=frozenset(name for name in written if signature(root / name) != FOLDER),
-        disturbed=frozenset(disturbed),
-        history=history,
+        watched=frozenset(watched),
+        written=frozenset(name for name in written - temporary if signature(root / name) != FOLDER),
+        disturbed=frozenset(disturbed - temporary),
+        used=frozenset(files | tested | names["list"] | names["link"]),
+        used_network=bool(names["network"]),
     )
 
 
-def _continued(history: History, contents: Mapping[str, str], created: set[str]) -> History:
-    """Either untraced code wrote these files, or someone edited them. Only repetition can tell."""
-    continued = {}
-    for name, content in contents.items():
-        last_content, runs = history.get(name, ("", 0))
-        is_proven = content == last_content or name in created
-        continued[name] = (content, RUNS_THAT_PROVE_A_WRITE if is_proven else runs + 1)
-    return continued
+def is_inside(name: str) -> bool:
+    path = PurePath(name)
+    return not path.anchor and ".." not in path.parts
+
+
+def _is_data(name: str) -> bool:
+    """Whether a path is the author's, and no part of the machine's programs or their settings."""
+    path = PurePath(name)
+    if not path.anchor:
+        return True
+    is_program = str(path.parent) in os.get_exec_path()
+    is_setting = name.startswith(f"{Path.home().as_posix()}/.")
+    return not (is_program or is_setting or SYSTEM_FOLDER.match(name))
+
+
+def _may_move_with(root: Path, name: str) -> bool:
+    """Whether a full path may have been made from a relative one, as `resolve` does."""
+    path = PurePath(name)
+    imported_from = (each for each in sys.path if not root.is_relative_to(each))
+    return bool(path.anchor) and not any(map(path.is_relative_to, imported_from))
+
+
+def _is_temporary(name: str, first: Mapping[str, str], fingerprints: Mapping[Subject, str]) -> bool:
+    """Whether a written file is outside the course, new, and either gone or named by `tempfile`."""
+    if is_inside(name) or first.get(name, ABSENT) != ABSENT:
+        return False
+    is_random = name.startswith(Path(tempfile.gettempdir(), tempfile.gettempprefix()).as_posix())
+    return is_random or (bool(PurePath(name).anchor) and fingerprints["file", name] == ABSENT)
+
+
+def _uses_dates(program: Program, root: Path, read: Iterable[str]) -> bool:
+    code = [step.code for step in program.steps]
+    for name in read:
+        if name.endswith((".py", ".sh")) and not PurePath(name).anchor:
+            with suppress(OSError):
+                code.append((root / name).read_text("utf-8", "replace"))
+    return any(map(USES_DATES.search, code))
+
+
+def _software_and_settings(names: Mapping[Kind, set[str]]) -> list[Subject]:
+    installed = sorted(name.removeprefix(sys.prefix + os.sep) for name in names["installed"])
+    # Compiled code reads variables unseen. A library names its own after itself, such as
+    # POLARS_MAX_THREADS, but another program may read any.
+    packages = {match[1].upper() for match in map(PACKAGE.search, installed) if match}
+    prefixes = {f"{name}_" for each in packages for name in (each, each.removeprefix("PY"))}
+    return [
+        ("installed", "\n".join(installed)),
+        ("variables", "" if names["program"] else " ".join(sorted({"LC_", *prefixes}))),
+        *(("variable", name) for name in (*VARIABLES, *names["variable"])),
+    ]
 
 
 def _inputs(
     program: Program, root: Path, accesses: Sequence[Access], written: set[str]
 ) -> dict[int | None, frozenset[str]]:
-    opaque = any(access.kind == "opaque" for access in accesses)
+    is_untraced = any(access.kind == "untraced" for access in accesses)
     quoted = {access.name for access in accesses if access.kind == "quote"}
     inputs: dict[int | None, set[str]] = defaultdict(set)
     step = None
@@ -136,12 +201,7 @@ def _inputs(
             if (root / name).is_dir() and not PurePath(program.path).is_relative_to(name):
                 inputs[step].add(f"{name}/")
         elif presence(before) == "file":
-            is_read = kind in ("read", "hand") or (kind == "quote" and opaque)
+            is_read = kind in ("read", "update") or (kind == "quote" and is_untraced)
             if is_read or (kind in ("look", "test") and name in quoted):
                 inputs[step].add(name)
     return {step: frozenset(files) for step, files in inputs.items()}
-
-
-def is_inside(name: str) -> bool:
-    path = PurePath(name)
-    return not path.anchor and ".." not in path.parts

@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import tempfile
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,7 @@ class Execution:
     outputs: list[list[Output]] = field(default_factory=list)  # by step
     faults: list[Fault] = field(default_factory=list)
     accesses: list[Access] = field(default_factory=list)
+    longest_step: float = 0  # in seconds
 
 
 class LimitedClient(NotebookClient):
@@ -56,7 +58,8 @@ class LimitedClient(NotebookClient):
 def execute(program: Program, root: Path, launcher: Launcher, timeout: int) -> Execution:
     """Raises `OSError` if the launcher is closed meanwhile."""
     trace = Trace(root, Path(tempfile.mkdtemp(dir=launcher.scratch), "trace"))
-    if PYPLOT in program.first_imports:  # perhaps before the tracer is there to see it
+    trace.file.touch()
+    if PYPLOT in program.first_imports:  # perhaps in the launcher, which is not traced
         trace.add("read", f"{program.folder}/matplotlibrc")
     execution = Execution()
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:  # as zmq needs
@@ -87,8 +90,8 @@ async def _execute(
         executor.kc = client
         for index, step in enumerate(program.steps):
             trace.add("step", str(index))
-            trace.add("quote", *_quoted_files(step.code, trace.root, program.folder))
-            executor.printed, fault = 0, None
+            trace.add("quote", *_quoted_paths(step.code, trace.root, program.folder))
+            executor.printed, fault, started = 0, None, time.monotonic()
             try:
                 await executor.async_execute_cell(
                     notebook.cells[index], index, store_history=not step.is_probe
@@ -97,6 +100,8 @@ async def _execute(
                 fault = faults.timed_out(index, timeout)
             except DeadKernelError:
                 fault = faults.died(index)
+            seconds = min(time.monotonic() - started, timeout)
+            execution.longest_step = max(execution.longest_step, seconds)
             if executor.printed > OUTPUT_MEGABYTES * MEGABYTE:
                 notebook.cells[index].outputs.clear()
                 fault = faults.flooded(index, OUTPUT_MEGABYTES)
@@ -110,12 +115,12 @@ async def _execute(
     execution.outputs = [tidy(cell.outputs, trace.root) for cell in notebook.cells]
 
 
-def _quoted_files(code: str, root: Path, folder: str) -> list[str]:
-    """Files that the code names, which a C library may open unseen."""
+def _quoted_paths(code: str, root: Path, folder: str) -> list[str]:
+    """The strings in the code, as paths. A file that a cell names belongs in its download."""
     texts = [text for _, text in QUOTED.findall(code)]
     texts += code.split() if code.startswith("%%") else []  # perhaps a shell script
     names = {os.path.normpath(Path(folder, text)) for text in texts}
-    files = [root / name for name in sorted(names) if os.path.isfile(root / name)]  # noqa: PTH113
+    files = [root / name for name in sorted(names)]
     return [
         (each.relative_to(root) if each.is_relative_to(root) else each).as_posix() for each in files
     ]

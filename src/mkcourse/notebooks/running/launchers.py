@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from mkcourse.notebooks.running.program import PYPLOT, Program
 from mkcourse.notebooks.running.trace import ABSENT, signature
 
 CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive it
+CAN_SUPERVISE = sys.platform == "linux"
 IDLE_LAUNCHERS_KEPT = 2
 LONGEST_SOCKET_FOLDER = 55  # a socket's whole path must fit in about 100 bytes
 THREAD_VARIABLES = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL")] + [
@@ -105,6 +107,11 @@ class Launchers:
         with self._lock:
             while self._by_key:
                 self._by_key.popitem()[1].close()
+
+
+def can_supervise(program: Program) -> bool:
+    """A supervised process cannot gain privileges, which `sudo` needs to."""
+    return CAN_SUPERVISE and not any(re.search(r"\bsudo\b", step.code) for step in program.steps)
 
 
 def _environment() -> dict[str, str]:

@@ -1,18 +1,21 @@
 """Past runs, and whether each still holds."""
 
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from mkcourse.cache import Cache, digest, installation
 from mkcourse.notebooks.model import Output, Run
-from mkcourse.notebooks.running.dependencies import Dependencies, History, is_inside
+from mkcourse.notebooks.running.dependencies import Dependencies, is_inside
 from mkcourse.notebooks.running.faults import Fault
+from mkcourse.notebooks.running.fingerprints import COURSE, Fingerprinter
 from mkcourse.notebooks.running.program import Program
-from mkcourse.notebooks.running.stamps import COURSE, Stamper
 from mkcourse.notebooks.running.trace import ABSENT
+
+NETWORK_SECONDS = 23 * 3600  # short of a day, so that a daily build never just misses it
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,8 @@ class Record:
     fingerprint: str
     faults: Sequence[Fault]
     dependencies: Dependencies
+    started: float
+    longest_step: float  # in seconds
 
     @property
     def failed(self) -> bool:
@@ -37,19 +42,14 @@ class Record:
         for step, files in self.dependencies.inputs.items():
             number = 0 if step is None else numbers[step]
             inputs[number] = inputs.get(number, frozenset()) | files
-        stamps = self.dependencies.stamps
-        watched = {name for kind, name in stamps if kind not in ("variable", "course")}
-        if COURSE in stamps:  # a new file anywhere counts
-            inside = [PurePosixPath(name) for name in watched if is_inside(name)]
-            watched |= {str(folder) for path in inside for folder in path.parents}
         return Run(
             outputs=outputs,
             inputs=inputs,
-            watched=frozenset(watched),
+            watched=self.dependencies.watched,
             written=frozenset(
                 name
                 for name in self.dependencies.written
-                if is_inside(name) and stamps["file", name] != ABSENT
+                if is_inside(name) and self.dependencies.fingerprints["file", name] != ABSENT
             ),
             findings=tuple(fault.finding(program) for fault in self.faults),
             fingerprint=digest(self.fingerprint, repr(numbers)),
@@ -64,65 +64,74 @@ def _running_code() -> str:
 
 
 class Records:
-    """Successes are kept on disk, and failures only for as long as this process."""
+    """Failures and untraced runs are kept for as long as this process, and the rest on disk."""
 
-    def __init__(self, root: Path, folder: Path) -> None:
-        self._cache = Cache(folder, version=_running_code)
-        self._failures: Mapping[str, tuple[str, Record]] = {}
+    def __init__(self, root: Path, folder: Path, timeout: int) -> None:
+        self._cache, self._timeout = Cache(folder, version=_running_code), timeout
+        self._in_memory: Mapping[str, tuple[str, Record]] = {}
         self._lock = threading.RLock()
-        self.stamper = Stamper(root, self._cache)
+        self.fingerprinter = Fingerprinter(root, self._cache)
 
     def key(self, program: Program) -> str:
         return digest(installation(), program.key)
 
     def current(self, program: Program) -> Record | None:
         key = self.key(program)
-        failed_key, failure = self._failures.get(program.path, ("", None))
+        latest_key, latest = self._in_memory.get(program.path, ("", None))
         with self._lock:
-            success = self._cache.get(key)
-        for record in (success, failure if failed_key == key else None):
-            if record and not self.changes(program, record):
+            stored = self._cache.get(key)
+        for record in (stored, latest if latest_key == key else None):
+            if record and self._is_in_time(record) and not self.changes(program, record):
                 return record
         return None
 
+    def _is_in_time(self, record: Record) -> bool:
+        is_recent = 0 <= time.time() - record.started < NETWORK_SECONDS
+        has_expired = record.dependencies.used_network and not is_recent
+        return record.longest_step <= self._timeout and not has_expired
+
     def changes(self, program: Program, record: Record) -> set[str]:
         """The names of what is no longer as the run found or left it."""
-        changes = set(record.dependencies.disturbed)
-        for (kind, name), stamp in record.dependencies.stamps.items():
-            if (now := self.stamper.stamp((kind, name))) == stamp:
+        found = record.dependencies
+        changes = set(found.disturbed)
+        for (aspect, name), then in found.fingerprints.items():
+            if (now := self.fingerprinter.of((aspect, name))) == then:
                 continue
-            # Two notebooks that save to one name must not set each other off for ever.
-            if kind == "file" and name in record.dependencies.written:
-                with self._lock:
-                    if self._cache.get(digest("writer", name, now)) not in (None, program.path):
-                        continue
-            changes |= {*now.splitlines()} ^ {*stamp.splitlines()} if kind == "course" else {name}
+            # Notebooks that save to one name, or see each other's dates, must not rerun for ever.
+            if aspect == "file" and name in found.written:
+                if self._writer(name) not in (None, program.path):
+                    continue
+            elif aspect == "date" and self._writer(name):
+                continue
+            if aspect == "course":
+                changes |= {*now.splitlines()} ^ {*then.splitlines()}
+            else:
+                changes.add("installed packages" if aspect == "installed" else name)
         return changes
 
-    def history(self, program: Program) -> History:
+    def _writer(self, name: str) -> str | None:
+        """The notebook that left this file as it is now, if one did."""
         with self._lock:
-            return self._cache.get(digest("history", program.path)) or {}
+            return self._cache.get(digest("writer", name, self.fingerprinter.of(("file", name))))
 
     def add(self, key: str, program: Program, record: Record) -> None:
         found = record.dependencies
         with self._lock:
-            if found.history or self.history(program):
-                self._cache.put(digest("history", program.path), found.history)
-            for name in filter(is_inside, found.written):
-                if (content := found.stamps["file", name]) != ABSENT:
+            for name in found.written:
+                if (content := found.fingerprints["file", name]) != ABSENT:
                     self._cache.put(digest("writer", name, content), program.path)
-            if record.failed:
-                self._failures = {**self._failures, program.path: (key, record)}
+            if record.failed or found.is_untraced:
+                self._in_memory = {**self._in_memory, program.path: (key, record)}
             elif not found.disturbed:
                 self._cache.put(key, record)
 
     def accept(self, program: Program, record: Record, names: set[str], *faults: Fault) -> Record:
         """Makes a run hold in spite of the changes to `names`, until the next change."""
         found = record.dependencies
-        subjects = {subject for subject in found.stamps if subject[1] in names or subject == COURSE}
-        subjects |= {("file", name) for name in names - found.named}
-        stamps = {**found.stamps, **{subject: self.stamper.stamp(subject) for subject in subjects}}
-        found = replace(found, stamps=stamps, disturbed=frozenset())
+        subjects = {each for each in found.fingerprints if each[1] in names or each == COURSE}
+        subjects |= {("file", name) for name in names if found.is_untraced}
+        fresh = {subject: self.fingerprinter.of(subject) for subject in subjects}
+        found = replace(found, fingerprints={**found.fingerprints, **fresh}, disturbed=frozenset())
         record = replace(record, faults=[*record.faults, *faults], dependencies=found)
         self.add(self.key(program), program, record)
         return record

@@ -21,7 +21,7 @@ class Runner:
 
     def __init__(self, root: Path, cache_folder: Path, timeout: int) -> None:
         self._root, self._cache_folder, self._timeout = root.resolve(), cache_folder, timeout
-        self._records = Records(self._root, cache_folder / "runs")
+        self._records = Records(self._root, cache_folder / "runs", timeout)
         self._launchers = Launchers()
         self._batches: set[Batch] = set()
 

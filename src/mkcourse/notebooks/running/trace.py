@@ -1,7 +1,9 @@
-"""The log of what a run touches. Its kernel, that kernel's forks and the build all append to it."""
+"""The log of what a run touches. Its kernel, its supervisor and the build all append to it."""
 
+import hashlib
 import json
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,39 +14,54 @@ Kind = Literal[
     "step",  # the name is the index of the step that starts
     "read",  # opened for reading
     "write",  # created, overwritten or removed
+    "update",  # opened for reading and perhaps writing, as databases are
+    "content",  # of a file opened to update, which may be written and yet end as it began
     "look",  # measured, or perhaps only tested for
     "test",  # only tested for
     "list",  # a folder's names
     "link",  # where a symbolic link leads
+    "quote",  # a string in the code, taken as a path
+    "installed",  # a file of Python or of a package, which was read
     "variable",  # of the environment
-    "quote",  # a file whose name is a string in the code
-    "hand",  # a path handed to a child process or a C library, which may read or write it
-    "opaque",  # from here on, code that cannot be traced is at work
-    "survey",  # a data file, as it stood at that moment
+    "program",  # another program was started
+    "network",  # a server was contacted
+    "untraced",  # from here on, code that cannot be traced is at work
+    "survey",  # a file of the course, as it stood at that moment
 ]
+UNSIGNED: tuple[Kind, ...] = ("step", "installed", "variable", "program", "network", "untraced")
 
 ABSENT, FOLDER = "absent", "folder"
 LITTER = {".DS_Store", ".cache", ".git", ".ipynb_checkpoints", "__pycache__"}
-PROSE = (".md", ".ipynb", ".bib", "mkdocs.yml", "mkdocs.yaml")
-NOT_DATA = (".log", "-journal", "-shm", "~")  # with sqlite's and editors' passing files
 NOT_SOURCES = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "sitemap.xml"}
+# These describe a terminal, a login or a CI job, and differ from one to the next.
+SESSION_VARIABLE = re.compile(
+    r"_.*|(OLD)?PWD|SHLVL|TE?MP(DIR)?|(COLOR)?TERM.*|COLUMNS|LINES|DISPLAY|HOSTNAME|STY|PS\d|URL"
+    r"|MAKE.*|MFLAGS|TMUX.*|WINDOW.*|INVOCATION_ID|JOURNAL_STREAM|Image(OS|Version)|.*_(PID|SOCK)"
+    r"|.*SESSION.*|(ACTIONS|CI|DBUS|GITHUB|GNOME|GPG|ITERM|KITTY|KONSOLE|MKCOURSE|PYTEST|RUNNER"
+    r"|SSH|VSCODE|WAYLAND|WSL|WT)_.*"
+)
 
 
 class Access(NamedTuple):
     kind: Kind
     name: str  # a path is from the root, unless it is outside and was given in full
-    before: str  # its signature at the time
+    before: str  # its signature, listing or digest at the time
 
 
-def signature(file: Path) -> str:
+def signature(file: str | Path) -> str:
     """Changes whenever a file is written. It means nothing on another machine."""
     try:
-        status = file.stat()
+        status = os.stat(file)  # noqa: PTH116
     except (OSError, ValueError):
         return ABSENT
     if not stat.S_ISREG(status.st_mode):
         return FOLDER  # or a pipe or a device, which must not be read either
     return f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def file_digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def presence(signed: str) -> str:
@@ -58,8 +75,8 @@ def listing(folder: Path) -> str:
         return ""
 
 
-def data_files(root: Path) -> Iterator[str]:
-    """What untraced code might read: the course less its prose, tools and built site."""
+def course_files(root: Path) -> Iterator[str]:
+    """What untraced code might read: the course less its tools and built site."""
     visited = set()
     for folder, folders, files in os.walk(root, followlinks=True):
         real, name = os.path.realpath(folder), Path(folder).relative_to(root).as_posix()
@@ -68,33 +85,34 @@ def data_files(root: Path) -> Iterator[str]:
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(
-            each for each in folders if each[0] != "." and each not in {*LITTER, "node_modules"}
-        )
-        for file in files:
-            if file[0] != "." and not file.lower().endswith(PROSE + NOT_DATA):
-                yield f"{name}/{file}".removeprefix("./")
+        folders[:] = sorted(set(folders) - LITTER - {"node_modules"})
+        yield from (f"{name}/{file}".removeprefix("./") for file in files if file not in LITTER)
 
 
 class Trace:
     def __init__(self, root: Path, file: Path) -> None:
         self.root, self.file = root, file
 
-    def add(self, kind: Kind, *names: str) -> None:
+    def add(self, kind: Kind, *names: str) -> int:
+        """Gives the log's new size."""
         lines = [json.dumps([kind, name, self._before(kind, name)]) + "\n" for name in names]
         # Opened each time, so that the log survives a crash, and a fork that closes its files.
         with suppress(OSError), self.file.open("ab", buffering=0) as log:
             log.write("".join(lines).encode())
+            return log.tell()
+        return 0
 
-    def add_opaque(self) -> None:
-        self.add("opaque", "")
-        self.add("survey", *data_files(self.root))
+    def add_untraced(self) -> None:
+        self.add("untraced", "")
+        self.add("survey", *course_files(self.root))
 
     def read(self) -> list[Access]:
         whole_lines = self.file.read_bytes().split(b"\n")[:-1]
         return [Access(*json.loads(line)) for line in whole_lines]
 
     def _before(self, kind: Kind, name: str) -> str:
-        if kind in ("step", "variable", "opaque"):
+        if kind in UNSIGNED:
             return ""
+        if kind == "content":
+            return file_digest(self.root / name)
         return (listing if kind == "list" else signature)(self.root / name)

@@ -1,4 +1,4 @@
-"""What runs outside the build's process: the launcher, and Python kernels with their tracer."""
+"""What runs outside the build's process: the launcher, kernels, and what traces them."""
 
 import sys
 

@@ -14,19 +14,34 @@ import signal
 import sys
 from contextlib import redirect_stderr, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
 
 import psutil
 from jupyter_client.launcher import launch_kernel
 
 from mkcourse.notebooks.running.kernel import command_for
+from mkcourse.notebooks.running.trace import Trace, signature
+
+if sys.platform == "linux":
+    from mkcourse.notebooks.running.kernel.supervisor import fork_supervised
 
 PYTHON_KERNEL = "mkcourse.notebooks.running.kernel.python"
 KERNEL_MODULES = (PYTHON_KERNEL, "ipykernel.debugger")
 
 
-def preload(modules: list[str]) -> set[str] | None:
-    """The packages that a fork would have imported early, or None if forking is ruled out."""
+class Preloaded(NamedTuple):
+    packages: set[str]
+    signatures: dict[str, str]  # of their files
+
+    def suits(self, folder: str) -> bool:
+        """Whether a new Python in this folder would import the same code."""
+        files = (file for name in self.packages for file in (f"{name}.py", f"{name}/__init__.py"))
+        is_shadowed = any(Path(folder, file).exists() for file in files)
+        return not is_shadowed and all(signature(f) == s for f, s in self.signatures.items())
+
+
+def preload(modules: list[str]) -> Preloaded | None:
+    """Imports what a fork is to start with. Gives None if kernels cannot be forks."""
     if not modules:
         return None
     for module in KERNEL_MODULES:
@@ -39,27 +54,39 @@ def preload(modules: list[str]) -> set[str] | None:
     except Exception:  # the notebook's own import will fail, and say why
         return None
     gc.freeze()
-    names = {name.partition(".")[0] for name in set(sys.modules) - before}
-    return None if complaints.getvalue() else names - sys.stdlib_module_names
+    new = {name: module for name, module in sys.modules.items() if name not in before}
+    packages = {name.partition(".")[0] for name in new} - sys.stdlib_module_names
+    files = filter(None, (getattr(module, "__file__", None) for module in new.values()))
+    signatures = {file: signature(file) for file in files}
+    return None if complaints.getvalue() else Preloaded(packages, signatures)
 
 
-def start(request: dict[str, Any], preloaded: set[str] | None) -> int:
-    folder, arguments = request["folder"], [request["root"], request["scratch"]]
-    shadowed = any(
-        Path(folder, file).exists()
-        for name in preloaded or ()
-        for file in (f"{name}.py", f"{name}/__init__.py")
-    )
+def start(request: dict[str, Any], preloaded: Preloaded | None) -> int:
+    """Gives the process id of the kernel, or of its supervisor, which ends with it."""
+    trace = Trace(Path(request["root"]), Path(request["scratch"], "trace"))
+    if request["command"] or not (preloaded and preloaded.suits(request["folder"])):
+        preloaded = None
     with Path(request["scratch"], "log").open("wb") as log:
-        if preloaded is not None and not shadowed and not request["command"]:
-            return os.fork() or become_kernel(folder, arguments, log.fileno(), preloaded)
-        command = request["command"] or command_for("python", *arguments)
-        environment = os.environ | request["environment"]
         output = log.fileno()
-        return launch_kernel(command, None, output, output, environment, cwd=folder).pid
+        if preloaded or request["supervise"]:
+            return os.fork() or become_kernel(request, trace, output, preloaded)
+        command = kernel_command(request, trace, supervised="")
+        environment = os.environ | request["environment"]
+        return launch_kernel(command, None, output, output, environment, cwd=request["folder"]).pid
 
 
-def become_kernel(folder: str, arguments: list[str], log: int, preloaded: set[str]) -> int:
+def kernel_command(request: dict[str, Any], trace: Trace, supervised: str) -> list[str]:
+    if not request["command"]:
+        return command_for("python", request["root"], request["scratch"], supervised)
+    if not supervised:
+        trace.add_untraced()
+    program, *arguments = request["command"]
+    return [os.path.expanduser(program), *arguments]  # noqa: PTH111
+
+
+def become_kernel(
+    request: dict[str, Any], trace: Trace, log: int, preloaded: Preloaded | None
+) -> NoReturn:
     try:
         os.setsid()
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
@@ -67,10 +94,18 @@ def become_kernel(folder: str, arguments: list[str], log: int, preloaded: set[st
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(log, 1)
         os.dup2(log, 2)
-        os.chdir(folder)
+        os.chdir(request["folder"])
+        supervised = ""
+        if sys.platform == "linux" and request["supervise"] and fork_supervised(trace):
+            supervised = "yes"
+        if not preloaded:
+            command = kernel_command(request, trace, supervised)
+            os.execvpe(command[0], command, os.environ | request["environment"])
+        trace.add("installed", *preloaded.signatures)
         if random := sys.modules.get("numpy.random"):
             random.seed()
-        sys.modules[PYTHON_KERNEL].main(*arguments, preloaded)
+        main = sys.modules[PYTHON_KERNEL].main
+        main(request["root"], request["scratch"], supervised, preloaded.packages)
     except BaseException:
         sys.excepthook(*sys.exc_info())
     os._exit(1)

@@ -1,4 +1,4 @@
-"""An ipykernel with a tracer in it, in a new process or in a fork of the launcher."""
+"""An ipykernel with our hooks in it, in a new process or in a fork of the launcher."""
 
 import atexit
 import ctypes
@@ -13,22 +13,29 @@ from typing import Any, NoReturn
 
 from ipykernel.kernelapp import IPKernelApp
 
-from mkcourse.notebooks.running.kernel.tracer import Tracer
+from mkcourse.notebooks.running.kernel.fallback import FallbackHooks
+from mkcourse.notebooks.running.kernel.hooks import Hooks
 from mkcourse.notebooks.running.trace import Trace
 
 
-def main(root: str, scratch: str, preloaded: Iterable[str] = ()) -> NoReturn:
+def main(root: str, scratch: str, supervised: str, preloaded: Iterable[str] = ()) -> NoReturn:
+    """`supervised` comes from a command line, and is empty for no."""
     os.environ["IPYTHONDIR"] = scratch  # no personal start-up files
     sys.argv = ["ipykernel_launcher", "-f", str(Path(scratch, "connection.json"))]
+    trace = Trace(Path(root), Path(scratch, "trace"))
+    hooks = Hooks(trace) if supervised else FallbackHooks(trace)
+    if supervised:  # already, or IPython's own imports would seem to list the notebook's folder
+        hooks.install()
     app: Any = IPKernelApp.instance()
     app.initialize([*sys.argv[1:], "--HistoryManager.enabled=False"])
     atexit._clear()  # the launcher tidies up after the kernel, and sooner than it would itself
 
     if sys.platform != "win32":
         app.shell.events.register("post_execute", _collector(ctypes.CDLL(None).fflush))
-    tracer = Tracer(Trace(Path(root), Path(scratch, "trace")))
-    tracer.install(preloaded)
-    app.shell.events.register("pre_run_cell", tracer.start_cell)
+    if not supervised:
+        hooks.install()
+    for package in preloaded:
+        hooks.find_spec(package, None)
     app.start()
 
     # Files that the notebook left open are written out as their objects go.
