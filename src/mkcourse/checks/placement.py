@@ -1,4 +1,4 @@
-"""A page that was meant for the course, and would be left out of it in silence."""
+"""Finds pages that the course would leave out: those with no `kind`, or outside `docs/`."""
 
 import posixpath
 import re
@@ -13,12 +13,12 @@ from mkcourse.linking.site import Site
 MISSING_KIND = Rule("missing-kind", "warning", "A page among lessons or weeks lacks its `kind`.")
 MISPLACED_PAGE = Rule("misplaced-page", "warning", "A page with a `kind` is outside `docs/`.")
 
-_TELLING_KEYS = {"week": {"covers", "due"}, "lesson": {"outcomes", "prerequisites", "time"}}
+_TYPICAL_KEYS = {"week": {"covers", "due"}, "lesson": {"outcomes", "prerequisites", "time"}}
 _SLIDE_DIRECTIVE = re.compile(r"^<!-- *(?:notes|layout|columns):", re.MULTILINE)
 
 
 def _course_folders(site: Site) -> set[str]:
-    """Not the top folder, which holds pages of every sort."""
+    """The folders that hold lessons, weeks or decks, except the top one, which holds anything."""
     pages = site.course.of_kind("lesson", "week", "deck")
     modules = (page for page in site.course.of_kind("module") if page.is_index)
     return {posixpath.dirname(page.uri) for page in (*pages, *modules)} - {""}
@@ -27,7 +27,7 @@ def _course_folders(site: Site) -> set[str]:
 def missing_kind(site: Site, page: Page) -> Iterator[Finding]:
     if page.kind or posixpath.dirname(page.uri) not in site.derived(_course_folders):
         return
-    meant = [kind for kind, keys in _TELLING_KEYS.items() if keys & page.front.locations.keys()]
+    meant = [kind for kind, keys in _TYPICAL_KEYS.items() if keys & page.front.locations.keys()]
     if any(_SLIDE_DIRECTIVE.search(p.text) for p in site.documents[page.path].manuscript.body):
         meant = ["deck"]
     if meant and "kind" not in page.front.locations and not page.front.findings:

@@ -1,4 +1,4 @@
-"""The course makes sense from one page to the next."""
+"""Checks across pages: prerequisites, numbers, addresses, the order of weeks, and goals."""
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
@@ -67,7 +67,7 @@ def mentions(site: Site, page: Page) -> Iterator[Finding]:
 
 
 def _link_texts(site: Site, page: Page) -> set[object]:
-    """There a number is checked against the link's page, or it is another course's."""
+    """The nodes inside links, where a number is checked against the link's own target."""
     texts = [link.text for link, _ in site.facts(page, Link)]
     texts += [reference.text for reference, _ in site.facts(page, Reference)]
     return {part for text in texts for part, _ in walk(text)}

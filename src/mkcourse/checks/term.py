@@ -15,31 +15,31 @@ MISSPELT_THREAD = Rule("misspelt-thread", "warning", "A thread's name is nearly 
 UNMARKED_THREAD = Rule("unmarked-thread", "warning", "A thread's page lacks `kind: thread`.")
 
 
-def _slips(site: Site) -> dict[str, str]:
-    """A name is right if it has a page of the author's; of two others, the more used one is."""
+def _misspellings(site: Site) -> dict[str, str]:
+    """Maps each misspelt thread to the one meant: one with its own page, or else the more used."""
     course = site.course
     known = [page.id for page in course.of_kind("thread") if not page.is_generated]
     uses = Counter(n.text.casefold() for page in course.pages.values() for n in page.front.threads)
-    slips = {}
+    misspellings = {}
     for name, _ in uses.most_common():
         if (thread := course.thread(name)) and not thread.is_generated:
             continue
         others = [other for other in known if _unnumbered(other) != _unnumbered(name)]
         if meant := near_miss(name, others):
-            slips[name] = meant
+            misspellings[name] = meant
         else:
             known.append(name)
-    return slips
+    return misspellings
 
 
 def _unnumbered(name: str) -> str:
-    """`project-1` is no slip for `project-2`."""
+    """The name with all numbers alike, since `project-1` is no misspelling of `project-2`."""
     return re.sub(r"[0-9]+", "0", name)
 
 
 def threads(site: Site, page: Page) -> Iterator[Finding]:
     for name in page.front.threads:
-        if meant := site.derived(_slips).get(name.text.casefold()):
+        if meant := site.derived(_misspellings).get(name.text.casefold()):
             message = f"`{name.text}` would be a thread of its own, beside `{meant}`."
             hint = f"Did you mean `{meant}`? If not, give it a page with `kind: thread`."
             yield MISSPELT_THREAD.at(name.location, message, hint)

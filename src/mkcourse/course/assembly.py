@@ -29,7 +29,7 @@ def assemble(
     headings: Mapping[str, str],
     files: Collection[str],
 ) -> Course:
-    """`headings` has the first heading of each page; `files` the docs folder's contents."""
+    """The course as of now. `headings` has each page's first; `files` what is in `docs`."""
     findings: list[Finding] = []
     entries = _outline(project, words, documents, files, findings)
     nav_titles = {entry.path: entry.title for entry in page_entries(entries)}

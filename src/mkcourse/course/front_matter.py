@@ -115,7 +115,7 @@ def _passages(value: Value) -> tuple[Passage, ...]:
     return tuple(item.inline() for item in value.items())
 
 
-def _only(value: Value, *known: str) -> dict[str, Value]:
+def _known_entries(value: Value, *known: str) -> dict[str, Value]:
     entries = {key.lower(): entry for key, entry in value.mapping().items()}
     for key in sorted(entries.keys() - set(known)):
         hint = did_you_mean(key, known, f"Use {' or '.join(known)}; quote text that has commas.")
@@ -125,11 +125,15 @@ def _only(value: Value, *known: str) -> dict[str, Value]:
 
 def _reading(value: Value) -> tuple[Reading, ...]:
     is_split = isinstance(value.data, dict) and "key" not in map(str.lower, value.data)
-    groups = _only(value, "required", "optional") if is_split else {"required": value}
+    groups = _known_entries(value, "required", "optional") if is_split else {"required": value}
     found = []
     for group, works in groups.items():
         for work in works.items():
-            entry = _only(work, "key", "where") if isinstance(work.data, dict) else {"key": work}
+            entry = (
+                _known_entries(work, "key", "where")
+                if isinstance(work.data, dict)
+                else {"key": work}
+            )
             if "key" not in entry:
                 raise work.refuse(
                     "This reading has no `key`.", "Name an entry of the bibliography."
@@ -211,7 +215,7 @@ def _misspelt(key: str, value: Value) -> list[Finding]:
 
 _OPENING = re.compile(r"\s*^---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*+(?:[\w\"' -]+:|---|\{))", re.M)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
-_ASTRAY = re.compile(
+_MISPLACED = re.compile(
     r"(?s:\s*+<!--.*?-->)?+\s*+(?:[-+—]+ *\n)?(?:[\w-]+ ?[:=].*\n|[ -]+\w.*\n){0,50}?"
     rf"(?:kind ?[:=] *\"?(?:{'|'.join(KINDS)})\b|status ?[:=] *\"?draft\b"
     r"|release: (?:[0-9]{4}-|week [0-9])|(?:draft|private) ?[:=] *true\b|published ?[:=] *false\b)"
@@ -222,8 +226,8 @@ def split_front_matter(text: str, path: str) -> tuple[Passage | None, Passage]:
     """The front matter, if there is any, and the body. Raises `Refused`."""
     opening = _OPENING.match(text)
     if not opening:
-        if astray := _ASTRAY.match(text):  # as text, it would publish a draft
-            at = Location(path, astray[0].count("\n") + 1)
+        if misplaced := _MISPLACED.match(text):  # as text, it would publish a draft
+            at = Location(path, misplaced[0].count("\n") + 1)
             hint = "Start the file with a line of `---`, then `key: value` lines, then `---` again."
             raise Refused(BAD_YAML.at(at, "This is not read as front matter.", hint))
         return None, Passage(text, Location(path, 1))

@@ -132,7 +132,7 @@ def locate_setting(project: Project, text: str, after: str = "course") -> Locati
 
 
 def _unindented(project: Project) -> Iterator[Finding]:
-    """Beside an empty `course:`, one of our names is no variable of the theme's."""
+    """Finds settings that stand beside an empty `course:` instead of under it."""
     if project.extra.get("course", {}) is None:
         for key in sorted(project.extra.keys() & READERS.keys()):
             message = f"`{key}` is beside `course:`, not under it, so it has no effect."

@@ -21,7 +21,7 @@ class Publication(NamedTuple):
 
 
 class States:
-    """The states of pages at the moment `now`."""
+    """The states of pages at the moment `now`. A page with an unknown status is a draft."""
 
     def __init__(self, project: Project, term: Term, now: float) -> None:
         own = project.extra.get("status")

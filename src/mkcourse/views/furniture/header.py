@@ -1,4 +1,4 @@
-"""What stands above and below a page's own text."""
+"""A page's header and foot."""
 
 from urllib.parse import urlencode, urlsplit
 
