@@ -162,6 +162,8 @@ PROSE = [
 @given(st.lists(st.tuples(st.sampled_from(PROSE), NESTING), min_size=1, max_size=3))
 def test_no_word_of_prose_is_lost(render, pieces):
     text, numbers = "\n\n".join(nested(*piece) for piece in pieces), count()
+    labels = count()  # each call and its footnote get one
+    text = re.sub(r"\[\^n\]", lambda _: f"[^{next(labels) // 2}]", text)
     text = re.sub("W", lambda _: f"Word{next(numbers)}x", text)
     shown = dom(render(text))
     shown.strip_tags(["iframe", "video", "script", "select", "textarea", "title"])

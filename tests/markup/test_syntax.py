@@ -188,6 +188,8 @@ def test_a_table_and_a_fence_need_no_blank_line(render):
         ("x\n\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> draft", "merge-conflict:3"),
         ('x\n\n<img src="a.png" alt="A>', "malformed-tag:3"),
         ("x\n\n| a |\n|---|\n| b | c |", "extra-table-cell:3"),
+        ("x\n\n[^a]: Text.", "lost-footnote:3"),
+        ("x[^a]\n\n[^a]: One.\n[^a]: Two.", "lost-footnote:4"),
         ("# A {#a}\n\n# B {#a}", "repeated-id:3"),
         ("x\n\n::: {.callout-tip}\nRest.\n:::", "foreign-syntax:3"),
         ("x\n:::{note}\nRest.\n:::", "foreign-syntax:2"),

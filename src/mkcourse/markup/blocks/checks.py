@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mkcourse.course.front_matter import MISSPELT_PRIVACY
 from mkcourse.course.passages import Line
-from mkcourse.findings import Finding
+from mkcourse.findings import Finding, Rule
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.fences import is_closed
 from mkcourse.markup.blocks.openers import Opener, check_opener, opener_of
 from mkcourse.markup.foreign import foreign_block
 from mkcourse.markup.unmarked import names_a_solution, unmarked_solution
 
+LOST_FOOTNOTE = Rule("lost-footnote", "warning", "A footnote's text is never used, or given twice.")
+
+_FOOTNOTE_CALL = re.compile(r"(?<=[^\n\t >])[ \t]*\[\^([^\[\]]+)\]|\[\^([^\[\]]+)\](?!:)")
 _DIRECTIVE = re.compile(r"\s*\{(?!solution-end)=?[a-zA-Z][\w:-]*(?:\}|[ ,])")
 _FORMULA = re.compile(r"\$\$|\\\[|\\begin\{")
 _UNFINISHED_SENTENCE = re.compile(r"(?:[:,=]|(?<!\S)[a-z]+)\Z")
@@ -22,6 +25,7 @@ def check_blocks(
     document: Block, lines: Sequence[Line], is_claimed: Callable[[str], bool]
 ) -> Iterator[Finding]:
     """`is_claimed` says whether one of the site's extensions reads a `:::` or `///` line."""
+    yield from _lost_footnotes(document, lines)
     for parent in document.walk():
         for index, block in enumerate(parent.children):
             at, first = lines[block.start].location, block.text.partition("\n")[0]
@@ -37,6 +41,21 @@ def check_blocks(
             elif block.kind == "colons" and first.strip(": ") and not is_claimed(first):
                 below: list[str] = list(lines[block.start + 1 : block.start + 3])
                 yield foreign_block(first, below, at)
+
+
+def _lost_footnotes(document: Block, lines: Sequence[Line]) -> Iterator[Finding]:
+    notes = [block for block in document.walk() if block.kind == "footnote"]
+    called = set(map("".join, _FOOTNOTE_CALL.findall("\n".join(lines).lower()))) if notes else set()
+    defined: set[str] = set()
+    for note in notes:
+        label, at = note.info.rstrip()[2:-2], lines[note.start].location
+        if label in defined:
+            message = f"`[^{label}]` already has a text, which this one replaces."
+            yield LOST_FOOTNOTE.at(at, message, "Rename one of the two.")
+        elif label.lower() not in called:
+            message = f"Nothing refers to `[^{label}]`, so its text is not shown."
+            yield LOST_FOOTNOTE.at(at, message, f"Write `[^{label}]` in the text, or remove this.")
+        defined.add(label)
 
 
 def _looks_like_a_solution(
