@@ -10,18 +10,16 @@ from mkcourse.markup.scanner import Scanner, syntax
 
 LATEX_CITATION = Rule("latex-citation", "warning", "Prose cites with LaTeX's `\\cite`.")
 
-# Thai, Chinese, Japanese and Korean, whose words have no space between them and a citation.
-_UNSPACED = (
-    r"\u0e00-\u0eff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
-    r"\uff66-\uff9f\U00020000-\U0003ffff"
-)
-_SPACED = rf"[^\W{_UNSPACED}]"
+# Unicode's other letters are mostly Chinese, Japanese, Korean and Thai, which have no space between
+# a word and a citation. To list those instead would make these patterns slow to compile.
+_ALPHABETS = r"\x00-\u0dff\u10a0-\u1fff"
+_SPACED, _UNSPACED = rf"(?:(?=[{_ALPHABETS}])\w)", rf"[^\W{_ALPHABETS}]"
 _IN_URL = rf"(?:{_SPACED}|[:.#$%&+?=~/-]|\([\w.-]*\))"
 _URL = rf"https?://{_IN_URL}{{1,300}}(?<![:.#$%&+?=~-])"
 # NASA's, such as 2019A&A...621A..11O
 _BIBCODE = r"[0-9]{4}[A-Za-z][A-Za-z0-9&.]{13}[A-Za-z0-9](?![A-Za-z0-9_]|[:./-][A-Za-z0-9])"
 _DOMAIN = r"[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,5}\.[A-Za-z]{2,}(?![.:_]*[A-Za-z0-9])"
-_NOT_AN_ADDRESS = rf"(?<![^\W_{_UNSPACED}])(?<![\\/@.=])(?!(?<=[{_UNSPACED}])@{_DOMAIN})"
+_NOT_AN_ADDRESS = rf"(?:(?<![^\W_])(?<![\\/@.=])|(?<={_UNSPACED})(?!@{_DOMAIN}))"
 
 
 def _words(letter: str) -> str:
@@ -35,13 +33,13 @@ def _key(*kinds: str) -> str:
 
 # In a sentence, `@oak20的` is `@oak20`. In brackets it is so only after such a word.
 _KEY_IN_TEXT = _key(_words(_SPACED), _words(r"\w"))
-_KEY = _key(rf"(?<=[{_UNSPACED}]@){_words(_SPACED)}", _words(r"\w"))
+_KEY = _key(rf"(?<={_UNSPACED}@){_words(_SPACED)}", _words(r"\w"))
 _KEY_OR_VERBATIM = re.compile(
     rf"`[^`]*`|\$[^$\s][^$]*\$|://\S+|<!--.*?-->|{_NOT_AN_ADDRESS}(?P<minus>-)?{_KEY}"
 )
 _INSIDE = r"(?:\$[^$\s\[\]]{0,99}\[[^$\n]{0,99}\$|[^\[\]])*+"  # brackets only within math
 _LOCATOR = re.compile(r"(?: |\n[ >]*)\[(?![\^\[])([^\[\]]{1,200})\](?![(\[])")
-_MINUS = re.compile(rf"(?<![^\s(（，。{_UNSPACED}])-@")
+_MINUS = re.compile(rf"(?:(?<![^\s(（，。])|(?<={_UNSPACED}))-@")
 _BRACED_LOCATOR = re.compile(r"^,? ?\{([^{}]*)\}")
 
 
