@@ -53,6 +53,7 @@ def test_a_stub_is_a_comment_of_the_codes_language():
         "# Begin solution of the equation",
         "print('### BEGIN SOLUTION')",
         "seed(0)  # seed\nf()  # type: ignore\npass  # ignore",
+        "x = f(); // solution\nfind('#SOLUTION')",
         "# We need a back-end solution",
         '# %% tags=["buffer-solution"]\nph = 7',
     ],

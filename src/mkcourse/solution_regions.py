@@ -16,7 +16,7 @@ TEXT_STUB = "YOUR ANSWER HERE"
 Locate = Callable[[int], Location]
 """From a line's number in a text, counted from 1, to where it was typed."""
 
-_MARKER_WORDS = ("solution", "hidden", "scheme", "ignore", "prompt", "seed", '"notes"')
+_MARKER_WORDS = ("solution", "hidden", "scheme", " ignore", "begin prompt", '"notes"')
 _BOUNDARY = re.compile(
     r"(?:^[ \t>]*+|(?P<comment><!--|/\*|[#/%;=*!-])[ \t]*+)(?P<side>begin|end)[ \t_-]+"
     r"(?P<kind>solution|hidden[ _-]+test|mark[ _-]+scheme|ignore)s?\b"
@@ -27,7 +27,7 @@ _BOUNDARY = re.compile(
 _DROPPED_LINE = re.compile(
     r"# ?(?:(?i:solution no prompt|(?:begin|end) prompt)|SEED|IGNORE)[ \t]*$"
 )
-_SOLUTION_LINE = re.compile(r"(?:#|//) ?(?:SOLUTION\b.*|(?i:solution)[ \t]*)$")
+_SOLUTION_LINE = re.compile(r"(?:#|//) ?SOLUTION\b(?![\"'])|# ?(?i:solution)[ \t]*$")
 _TARGET = r"[\w.$]++(?:\[[^\]=]*+\])*+"
 _ASSIGNMENT = re.compile(rf"\s*+{_TARGET}(?:, *{_TARGET})*+(?:: *{_TARGET})? *(?:=(?!=)|<-)")
 _SCRIPT_CELL = re.compile(r"\s*# ?%%")
@@ -58,7 +58,7 @@ class LearnerText:
 def may_have_markers(text: str) -> bool:
     """A quick first test, which most text fails."""
     lowered = text.lower()
-    return any(word in lowered for word in _MARKER_WORDS)
+    return any(word in lowered for word in _MARKER_WORDS) or "SEED" in text or "IGNORE" in text
 
 
 def learner_code(code: str, language: str, locate: Locate) -> LearnerText:

@@ -30,6 +30,7 @@ def test_a_lesson_about_solutions_is_no_alarm(course):
             "docs/solutions.md": lesson("Solutions"),
             "docs/ideal-solutions.md": "# Ideal solutions\n",
             "docs/normal_solution.svg": "<svg/>",
+            "docs/questions-and-answers.md": "# Questions and answers\n",
             "docs/resolution.txt": "x",
         }
     )
@@ -59,6 +60,16 @@ def test_including_private_text_in_public_is_an_error(course):
     assert course.problems() == [f"private-target docs/{place}" for place in places]
     course.write({"docs/a.md": "# A\n\n??? solution\n\n" + including(*names, indent="    ")})
     assert course.problems() == []
+
+
+def test_including_a_notebooks_json_is_an_error_if_it_has_a_solution(course):
+    course.set(saved_outputs="*").write(
+        {
+            "notebooks/n.ipynb": notebook(("code", "key = 42", "solution")),
+            "docs/a.md": '# A\n\n```json\n--8<-- "notebooks/n.ipynb"\n```\n',
+        }
+    )
+    assert course.problems() == ["private-target notebooks/n.ipynb:1"]
 
 
 def test_embedding_an_unreleased_lessons_notebook_is_an_error(course):

@@ -130,6 +130,18 @@ def test_a_notebooks_metadata_can_hold_it_back(course):
     assert course.files_holding("SECRET") == [] and "Out" in course.text("notebooks/e")
 
 
+def test_a_notebooks_metadata_is_checked_as_front_matter_is(course):
+    twice = ("raw", "---\nrelease: 2020-01-01\n---")
+    course.write(
+        {
+            "notebooks/a.ipynb": with_metadata("1", mkcourse={"execute": False, "status": "drfat"}),
+            "notebooks/b.ipynb": with_metadata(twice, release=LATER),
+            "notebooks/c.ipynb": with_metadata("1", published=False),
+        }
+    )
+    assert [f["path"][10] for f in course.findings() if f["severity"] == "error"] == list("abc")
+
+
 def test_quartos_options_hide_code_and_only_needed_code_is_downloaded(course, read_download):
     cells = (
         "#| include: false\nbase = 40\nprint('SEC' + 'RET')",
@@ -171,7 +183,8 @@ def test_what_would_not_hide_or_is_not_closed_stops_the_build(course):
 
 
 def test_a_notebook_that_is_published_as_a_file_loses_its_solutions(course):
-    raw = with_metadata("x = 'SECRET'  # SOLUTION", ("code", "'SECRET'", "solution"))
+    block = ("markdown", "??? solution\n\n    SECRET")
+    raw = with_metadata("x = 'SECRET'  # SOLUTION", ("code", "'SECRET'", "solution"), block)
     course.set(ignore_notebooks="docs/raw.ipynb").write({"docs/raw.ipynb": raw}).build()
     cells = json.loads(course.published()["raw.ipynb"])["cells"]
     assert [cell["source"] for cell in cells] == ["x = ..."]

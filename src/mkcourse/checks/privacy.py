@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from mkcourse.checks.links import PRIVATE_TARGET
+from mkcourse.course.includes import PAGE_MEGABYTES
 from mkcourse.course.model import Page
 from mkcourse.files import read_text
 from mkcourse.findings import Finding, Location, Refused, Rule
@@ -12,7 +13,8 @@ from mkcourse.linking.addresses import Target
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Address, Embed, Reference
-from mkcourse.notebooks.private_code import learner_copy, learner_text, public_inputs
+from mkcourse.notebooks.model import Run
+from mkcourse.notebooks.private_code import learner_copy, private_code, public_inputs
 
 NAMED_AS_SOLUTION = Rule(
     "named-as-solution", "error", "A file or cell is named as a solution, and would be published."
@@ -22,7 +24,7 @@ _SOLUTION = re.compile(r"solutions?|solns?|sols|answers|solved")
 _TASK = re.compile(
     r"(?:hw|homework|assignment|lab|ex|exercise|exam|quiz|test|midterm|final|ps|pset|problem|set"
     r"|sheet|worksheet|project|task|question|q|part|week|w|lesson|chapter|ch|tutorial|practice"
-    r"|sample|model|full|with|to|and|the|key|manual|instructor|teacher|index|readme)s?"
+    r"|sample|model|full|with|to|the|key|manual|instructor|teacher|index|readme)s?"
 )
 _DATA = re.compile(r"\.(?:csv|tsv|json|parquet|npy|npz|h5|png|jpe?g|gif|svg|webp|mp4)$", re.I)
 _CELL_TITLE = re.compile(r"\s*(?:#+|//) *(?:solutions?|answers?)[ #:]*\n", re.IGNORECASE)
@@ -46,37 +48,41 @@ def _private_includes(site: Site, page: Page) -> Iterator[Finding]:
     """An include can take a draft, or cut a solution off from the lines that mark it."""
     document = site.documents[page.path]
     secrets = {path: found for path in document.includes if (found := _private_lines(site, path))}
-    for passage in document.manuscript.body if secrets else ():
-        public = split_markdown(site, page.path, passage, site.learners_see)[0]
-        shown = {line.strip() for line in public.split("\n")} - {""}
-        for line in passage.lines():
-            path = line.location.path
-            if line.strip() in shown and line.strip() in secrets.get(path, ()):
-                message = f"`{page.path}` includes this private text, and would publish it."
-                hint = (
-                    "Include it in a `??? solution` block, or give the public part a file."
-                )
-                yield PRIVATE_TARGET.at(line.location, message, hint)
-                del secrets[path]
+    if not secrets:
+        return
+    shown = _lines(split_markdown(site, page.path, site.learners_see).visible)
+    for line in (line for passage in document.manuscript.body for line in passage.lines()):
+        text = " ".join(line.split())
+        if text in shown and text in secrets.get(line.location.path, ()):
+            message = f"`{page.path}` includes this private text, and would publish it."
+            hint = "Include it in a `??? solution` block, or give the public part a file."
+            yield PRIVATE_TARGET.at(line.location, message, hint)
+            del secrets[line.location.path]
 
 
 def _private_lines(site: Site, path: str) -> set[str]:
-    """The lines, stripped, that only the private parts of an included file have."""
+    """The lines that only the private parts of an included file have."""
     try:
-        text = read_text(site.project.root, path, 50)
+        text = read_text(site.project.root, path, PAGE_MEGABYTES)
     except Refused:
         return set()
-    page, public = site.course.pages.get(path), text
+    page, computation = site.course.pages.get(path), site.computations.get(path)
     if page and page.state != "published":
-        public = ""
-    elif page and page.kind != "notebook":
-        body = site.documents[path].manuscript.body
-        private = (split_markdown(site, path, part, site.learners_see)[1] for part in body)
-        lines = {line.location.line for texts in private for t in texts for line in t.lines}
-        public = "\n".join(t for n, t in enumerate(text.split("\n"), 1) if n not in lines)
-    elif "solution" not in site.learners_see:
-        public = learner_text(path, text).text
-    return set(map(str.strip, text.split("\n"))) - set(map(str.strip, public.split("\n")))
+        return _lines(text)
+    if page and not computation:
+        split = split_markdown(site, path, site.learners_see)
+        private = "\n".join(each.passage.text for each in split.private)
+        return _lines(private) - _lines(split.visible)
+    file, in_cells = site.project.root / path, frozenset[str]()
+    if computation:
+        in_cells = private_code(computation.notebook, Run(), site.project.root, site.learners_see)
+    copy = None if "solution" in site.learners_see else learner_copy(path, file)[0]
+    public = text if copy is None else copy.decode(errors="replace")
+    return (_lines(text) - _lines(public)) | in_cells
+
+
+def _lines(text: str) -> set[str]:
+    return {" ".join(line.split()) for line in text.split("\n")} - {""}
 
 
 def _early_embeds(site: Site, page: Page) -> Iterator[Finding]:

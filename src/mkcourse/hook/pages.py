@@ -62,10 +62,9 @@ class CoursePage(MkDocsPage):
 
     def _visible_markdown(self, site: Site) -> str:
         """Plugins copy `markdown` into feeds and the like, so it has nothing private."""
-        body = site.documents[self._path].manuscript.body
-        if len(body) != 1 or self._path in site.computations:
+        if self._path in site.computations:
             return ""
-        return split_markdown(site, self._path, body[0], site.readers_see)[0]
+        return split_markdown(site, self._path, site.readers_see).visible
 
     def _write(self, site: Site) -> WebPage:
         return write_page(site, site.course.pages[self._path])

@@ -109,9 +109,10 @@ class Privacy:
     @cached_property
     def in_nav(self) -> set[str]:
         """The pages that the author has listed by hand."""
-        site = self._site
-        entries = page_entries(site.course.outline) if site.project.nav else ()
-        return {entry.path for entry in entries}
+        site, typed = self._site, repr(self._site.project.nav)
+        paths = {entry.path for entry in page_entries(site.course.outline) if site.project.nav}
+        # The outline also has every notebook that `nav` leaves out.
+        return {p for p in paths if p not in site.computations or posixpath.basename(p) in typed}
 
     @cached_property
     def _awaiting_lessons(self) -> set[str]:

@@ -1,9 +1,11 @@
 """Parts a page's Markdown, as typed, into what a reader may see and what is private."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
+from mkcourse.cache import digest
 from mkcourse.course.passages import Line, Passage
 from mkcourse.course.prose_regions import fenced_blocks
 from mkcourse.decks.directives import _NAMES as SLIDE_DIRECTIVES
@@ -18,25 +20,50 @@ _FOR_A_PLUGIN = re.compile(r"more|(?:material/|md:)\w.*")  # an excerpt's end, t
 @dataclass(frozen=True, slots=True)
 class PrivateText:
     secrecy: Secrecy
-    lines: list[Line]
+    passage: Passage
+
+    @classmethod
+    def of(cls, secrecy: Secrecy, lines: Sequence[Line]) -> Self:
+        origins = tuple(line.location for line in lines)
+        return cls(secrecy, Passage("\n".join(lines), origins[0], origins=origins))
 
 
-def split_markdown(
+class SplitMarkdown(NamedTuple):
+    visible: str
+    private: list[PrivateText]  # each run of lines that was taken out
+
+
+def split_markdown(site: LinkedCourse, path: str, visible: Collection[Secrecy]) -> SplitMarkdown:
+    """Of a page, or of all the Markdown cells of a notebook."""
+    document, private_lines = site.documents[path], site.rendered[path].private_lines
+    passages = [each for each in document.manuscript.body if each.text and each.form != "html"]
+    text = "\n\n".join(passage.text for passage in passages)
+    has_solutions = any(passage.is_solution for passage in passages)
+    if not (private_lines or has_solutions or "<!--" in text or may_have_markers(text)):
+        return SplitMarkdown(text, [])
+
+    def split() -> SplitMarkdown:
+        parts = [_split(site, path, passage, visible) for passage in passages]
+        private = [text for part in parts for text in part.private]
+        return SplitMarkdown("\n\n".join(part.visible for part in parts), private)
+
+    lines = repr([(at.cell, at.line) for at in private_lines])  # extensions may change them
+    key = digest("split", document.fingerprint, lines, *sorted(visible))
+    return site.cache.remember(key, split)
+
+
+def _split(
     site: LinkedCourse, path: str, passage: Passage, visible: Collection[Secrecy]
-) -> tuple[str, list[PrivateText]]:
-    """The Markdown that is `visible`, and each run of lines taken out of it."""
+) -> SplitMarkdown:
     rendered = site.rendered[path]
     if passage.is_solution and "solution" not in visible:
-        return "", [PrivateText("solution", passage.lines())]
-    text = passage.text
-    if not (rendered.private_lines or "<!--" in text or _has_marked_code(text, visible)):
-        return text, []
+        return SplitMarkdown("", [PrivateText("solution", passage)])
     lines = passage.lines()
     remains, comments = _without_comments(site, path, lines, visible)
-    with_notes = {line.location for c in comments if c.secrecy == "notes" for line in c.lines}
+    with_notes = {at for c in comments if c.secrecy == "notes" for at in c.passage.origins}
 
     kept: dict[int, str] = {}
-    private: list[PrivateText] = []
+    runs: list[tuple[Secrecy, list[Line]]] = []
     is_running = False
     secrecies = _line_secrecies(rendered, lines)
     for index, (line, rest, secrecy) in enumerate(zip(lines, remains, secrecies, strict=True)):
@@ -46,12 +73,13 @@ def split_markdown(
                 kept[index] = rest
             continue
         if not is_running:
-            private.append(PrivateText(secrecy, []))
-        private[-1].lines.append(Line(rest, line.location))
+            runs.append((secrecy, []))
+        runs[-1][1].append(Line(rest, line.location))
         kept[index], is_running = "", True
+    private = [PrivateText.of(*run) for run in runs]
     if "solution" not in visible:
         private += _stub_fenced_code(lines, kept)
-    return "\n".join(kept.values()), private + comments
+    return SplitMarkdown("\n".join(kept.values()), private + comments)
 
 
 def _line_secrecies(rendered: Rendered, lines: list[Line]) -> list[Secrecy]:
@@ -63,11 +91,6 @@ def _line_secrecies(rendered: Rendered, lines: list[Line]) -> list[Secrecy]:
     return secrecies
 
 
-def _has_marked_code(text: str, visible: Collection[Secrecy]) -> bool:
-    has_code = "solution" not in visible and ("```" in text or "~~~" in text)
-    return has_code and may_have_markers(text)
-
-
 def _stub_fenced_code(lines: list[Line], kept: dict[int, str]) -> list[PrivateText]:
     """Puts stubs in `kept`, and gives what they replace."""
     private = []
@@ -77,7 +100,7 @@ def _stub_fenced_code(lines: list[Line], kept: dict[int, str]) -> list[PrivateTe
         learner = learner_code(code, language, lambda number: lines[0].location)
         if learner.withheld:
             private.append(
-                PrivateText("solution", [lines[indexes[n]] for n in sorted(learner.withheld)])
+                PrivateText.of("solution", [lines[indexes[n]] for n in sorted(learner.withheld)])
             )
             kept[indexes[0]] = learner.text
             for index in indexes[1:]:
@@ -103,7 +126,7 @@ def _without_comments(
             index += text.count("\n", done, found.start())
             texts = found[2].split("\n")
             places = (line.location for line in lines[index : index + len(texts)])
-            comments.append(PrivateText(secrecy, list(map(Line, texts, places))))
+            comments.append(PrivateText.of(secrecy, list(map(Line, texts, places))))
             pieces += [text[done : found.start()], "\n" * (len(texts) - 1)]
             done, index = found.end(), index + len(texts) - 1
     return "".join([*pieces, text[done:]]).split("\n"), comments

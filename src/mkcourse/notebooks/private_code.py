@@ -16,6 +16,8 @@ _LANGUAGES = {".py": "python", ".pyx": "python", ".r": "r"} | dict.fromkeys(
     ".c .cc .cpp .cs .cu .go .h .hpp .hs .java .jl .js .kt .m .rb .rs .scala .sh .sql .ts".split(),  # noqa: SIM905
     "",
 )
+_DATA = (".csv", ".tsv", ".json", ".jsonl", ".svg", ".map", ".min.js")  # which may quote markers
+_SOLUTION_BLOCK = re.compile(r"(?:\?\?\?|!!!)\+? *solution\b|class=\W?solution\b", re.IGNORECASE)
 _LARGEST_TEXT = 50_000_000  # bytes, as for a notebook
 
 
@@ -78,6 +80,8 @@ def learner_text(path: str, text: str) -> LearnerText:
 
 def learner_copy(path: str, file: Path) -> tuple[bytes | None, tuple[Finding, ...]]:
     """A file less its solutions, or None if it has none, and any faults in its markers."""
+    if path.lower().endswith(_DATA):
+        return None, ()
     try:
         with file.open("rb") as stream:
             content = stream.read(1000)
@@ -104,7 +108,8 @@ def _learner_notebook(notebook: Notebook, text: str) -> tuple[bytes | None, tupl
         source = cell.source if cell.visibility == "public" else cell.stub
         if cell.kind == "markdown":
             prose = learner_prose(source, cell.at)
-            source, findings = prose.text, findings + list(prose.findings)
+            source = "" if _SOLUTION_BLOCK.search(prose.text) else prose.text
+            findings += prose.findings
         entry = entries[cell.number]
         entry |= {"outputs": []} if "outputs" in entry else {}  # a traceback may quote a solution
         if source != cell.source:

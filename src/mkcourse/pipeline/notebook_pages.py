@@ -17,6 +17,7 @@ from mkcourse.notebooks.model import Cell, Notebook
 
 _ATTACHMENT = re.compile(r"(?<=[(\"'<])attachment:([^)\"'>]+?)(?=[)\"'>]| \")")
 _OPENING_SENTENCE = re.compile(r"\s*# .*\n\s*\n(?=\w)((?:.+\n?){1,4})(?:\n|\Z)")
+_MAY_BE_PRIVATE = re.compile(r"<!--|<(?:details|div)\b|\n\s*(?:\?\?\?|!!!|///|```|~~~)")
 
 
 def notebook_document(project: Project, uri: str, computation: Computation) -> Document:
@@ -88,7 +89,7 @@ def _lead(body: Sequence[Passage]) -> tuple[Passage, ...]:
     if not first or first.is_solution or not (opening := _OPENING_SENTENCE.match(first.text)):
         return ()
     line = (first.start.line or 1) + first.text.count("\n", 0, opening.start(1))
-    text = opening[1].partition("<!--")[0]  # a comment may run on past the paragraph
+    text = _MAY_BE_PRIVATE.split(opening[1])[0]
     return (Passage(text, replace(first.start, line=line), "inline"),)
 
 

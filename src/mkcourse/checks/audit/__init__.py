@@ -26,7 +26,7 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
     private = list(private_texts(site))
     if not private:
         return
-    with PhraseSearch([line for text in private for line in text.lines], site.cache) as search:
+    with PhraseSearch("\n".join(each.passage.text for each in private), site.cache) as search:
         copied = set(site.files.values())
         in_files: dict[tuple[str, bool], set[Phrase]] = defaultdict(set)
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
@@ -46,7 +46,8 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
         for phrase in held & suspects:
             holders[phrase].append(place)
     for each in private if suspects else ():
-        phrases = {p: line.location for line in reversed(each.lines) for p in phrases_of(line)}
+        lines = reversed(each.passage.lines())
+        phrases = {phrase: line.location for line in lines for phrase in phrases_of(line)}
         leaks = {
             name: phrases[phrase]
             for phrase in phrases

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from html import unescape
 from itertools import compress, count
@@ -66,11 +66,14 @@ def _is_telling(phrase: Phrase) -> bool:
 
 
 class PhraseSearch:
-    """Takes time in proportion to the text. Leaving its `with` block caches what it found."""
+    """Finds the phrases of `wanted`, in time proportional to the text that it searches.
 
-    def __init__(self, lines: Sequence[str], cache: Cache) -> None:
-        self._lines, self._cache = lines, cache
-        self._key = digest("phrases", "\n".join(lines))
+    Leaving its `with` block caches what it found in each text.
+    """
+
+    def __init__(self, wanted: str, cache: Cache) -> None:
+        self._wanted, self._cache = wanted, cache
+        self._key = digest("phrases", wanted)
         self._before: dict[str, frozenset[Phrase]] = cache.get(self._key) or {}
         self._found: dict[str, frozenset[Phrase]] = {}
 
@@ -90,7 +93,7 @@ class PhraseSearch:
 
     @cached_property
     def _phrases(self) -> set[Phrase]:
-        return {phrase for line in set(self._lines) for phrase in phrases_of(line)}
+        return {phrase for line in set(self._wanted.split("\n")) for phrase in phrases_of(line)}
 
     @cached_property
     def _openings(self) -> dict[int, dict[Phrase, set[int]]]:

@@ -25,8 +25,7 @@ _ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".bz2", ".xz", ".apkg")
 def private_texts(site: Site) -> Iterator[PrivateText]:
     for page in site.course.pages.values():
         if site.privacy.is_shown(page):
-            for _, private in site.derived(_split_pages)[page]:
-                yield from private
+            yield from split_markdown(site, page.path, site.readers_see).private
         else:
             yield _whole_page(site, page)
         if computation := site.computations.get(page.path):
@@ -36,43 +35,35 @@ def private_texts(site: Site) -> Iterator[PrivateText]:
         yield from _private_in_files(site)
 
 
-def _split_pages(site: Site) -> dict[Page, list[tuple[str, list[PrivateText]]]]:
-    return {
-        page: [split_markdown(site, page.path, p, site.readers_see) for p in _markdown(site, page)]
-        for page in site.pages
-    }
-
-
-def _markdown(site: Site, page: Page) -> list[Passage]:
-    return [p for p in site.documents[page.path].manuscript.body if p.text and p.form != "html"]
-
-
 def _whole_page(site: Site, page: Page) -> PrivateText:
     fields = (passage for passages in page.front.passages().values() for passage in passages)
-    lines = [line for passage in (*fields, *_markdown(site, page)) for line in passage.lines()]
-    return PrivateText("solution", [Line(page.title, page.locate("title")), *lines])
+    body = (p for p in site.documents[page.path].manuscript.body if p.text and p.form != "html")
+    lines = [line for passage in (*fields, *body) for line in passage.lines()]
+    return PrivateText.of("solution", [Line(page.title, page.locate("title")), *lines])
 
 
 def _private_in_cell(
     site: Site, page: Page, computation: Computation, cell: Cell
 ) -> Iterator[PrivateText]:
-    lines = Passage(cell.source, cell.start).lines()
+    source = Passage(cell.source, cell.start)
     if cell.kind != "code":
-        yield from [PrivateText("comment", lines)] if cell.kind == "raw" or is_removed(cell) else []
+        if cell.kind == "raw" or is_removed(cell):
+            yield PrivateText("comment", source)
     elif cell.visibility not in site.readers_see or not site.privacy.is_shown(page):
-        yield PrivateText("solution", lines)
+        yield PrivateText("solution", source)
         outputs = _output_text(computation, cell).split("\n")
-        yield PrivateText("comment", [Line(text, cell.start) for text in outputs])
+        yield PrivateText.of("comment", [Line(text, cell.start) for text in outputs])
 
 
 def _output_text(computation: Computation, cell: Cell) -> str:
-    """Less tracebacks and warnings: a line that they quote is not thereby public."""
+    """Less the code that tracebacks and warnings quote, which is not thereby public."""
     texts = []
     for output in computation.run.outputs.get(cell.number, ()) if computation.run else ():
         data = output.get("data", {})
         texts += [output.get("evalue", ""), data.get("text/plain", "")]
         texts += [data.get("text/markdown", ""), data.get("text/latex", "")]
-        texts += [output["text"]] if output.get("name") == "stdout" else []
+        lines, is_stdout = output.get("text", "").split("\n"), output.get("name") == "stdout"
+        texts += [line for line in lines if is_stdout or not line.startswith("  ")]
     return "\n".join(filter(None, texts))
 
 
@@ -89,7 +80,8 @@ def _private_in_files(site: Site) -> Iterator[PrivateText]:
             continue
         lines = Passage(text, Location(path, 1)).lines()
         marked = range(len(lines)) if is_withheld else sorted(learner_text(path, text).withheld)
-        yield PrivateText("solution", [lines[index] for index in marked])
+        if marked:
+            yield PrivateText.of("solution", [lines[index] for index in marked])
 
 
 def _has_solutions(site: Site, path: str) -> bool:
@@ -112,8 +104,8 @@ def public_texts(site: Site) -> Iterator[bytes]:
 
 
 def _typed_in_public(site: Site) -> Iterator[str]:
-    for page, passages in site.derived(_split_pages).items():
-        text = "\n".join(markdown for markdown, _ in passages)
+    for page in site.pages:
+        text = split_markdown(site, page.path, site.readers_see).visible
         yield f"{text}\n{MARKUP.sub(' ', text)}"
         if computation := site.computations.get(page.path):
             yield "\n".join(_public_code(site, computation))

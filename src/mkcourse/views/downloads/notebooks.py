@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mkcourse.cache import digest
 from mkcourse.course.documents import MARKDOWN_SUFFIXES
+from mkcourse.course.listing import is_backup
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.notebooks.display import download
@@ -92,7 +93,7 @@ def _without_private_inputs(site: Site, run: Run) -> Run:
     def is_public(path: str) -> bool:
         if page := site.course.pages.get(path):
             return page.kind == "notebook" and site.privacy.is_shown(page)
-        return path not in site.derived(_included)
+        return path not in site.derived(_included) and not is_backup(path)
 
     return replace(run, inputs={n: frozenset(filter(is_public, p)) for n, p in run.inputs.items()})
 
