@@ -1,45 +1,31 @@
-// Material fetches the search index and starts its worker as the page loads, and has no setting
-// for that. This runs just before it, and holds both back until the reader turns to search.
-if (location.protocol !== "file:" && !/[?&][qh]=/.test(location.search)) {
-  const { Worker, XMLHttpRequest } = window;
-  const wanted = new Promise((resolve) => {
-    document.forms.search?.addEventListener("focusin", resolve);
-    document.getElementById("__search")?.addEventListener("change", resolve);
-  });
+// Material fetches and builds its search index as each page loads, unless the page has no form
+// named "search". So the form has no name while Material starts, and `search-worker.js` stands in
+// for its worker and fetches the index once the reader turns to search.
+{
+  const form = document.forms.search;
+  const element = document.getElementById("__config");
+  const config = JSON.parse(element.textContent);
+  const has = (feature) => config.features.includes(feature);
+  // Highlighting needs the index in the page, and instant navigation may turn it on at any time.
+  const isNeeded =
+    /[?&][qh]=/.test(location.search) || (has("search.highlight") && has("navigation.instant"));
 
-  window.XMLHttpRequest = class extends XMLHttpRequest {
-    #isIndex = false;
+  if (form && !isNeeded && location.protocol !== "file:") {
+    const channel = new BroadcastChannel(String(Math.random()));
+    const setup = {
+      worker: new URL(config.search, location).href,
+      index: new URL(`${config.base.replace(/\/$/, "")}/search/search_index.json`, location).href,
+      suggest: has("search.suggest"),
+    };
+    const wanted = new Promise((resolve) => {
+      form.addEventListener("focusin", resolve);
+      document.getElementById("__search")?.addEventListener("change", resolve);
+    });
+    channel.onmessage = () => wanted.then(() => channel.postMessage(setup));
 
-    open(method, url, ...rest) {
-      this.#isIndex = String(url).endsWith("/search/search_index.json");
-      super.open(method, url, ...rest);
-    }
-
-    send(body) {
-      if (this.#isIndex) wanted.then(() => super.send(body));
-      else super.send(body);
-    }
-  };
-
-  class LazyWorker extends EventTarget {
-    #started;
-
-    constructor(url) {
-      super();
-      this.#started = wanted.then(() => {
-        const worker = new Worker(url);
-        worker.onmessage = ({ data }) => this.dispatchEvent(new MessageEvent("message", { data }));
-        return worker;
-      });
-    }
-
-    postMessage(message) {
-      this.#started.then((worker) => worker.postMessage(message));
-    }
+    config.search = new URL(`search-worker.js#${channel.name}`, document.currentScript.src).href;
+    element.textContent = JSON.stringify(config);
+    form.removeAttribute("name");
+    addEventListener("DOMContentLoaded", () => form.setAttribute("name", "search"));
   }
-
-  window.Worker = new Proxy(Worker, {
-    construct: (_, [url, options]) =>
-      String(url).includes("/workers/search.") ? new LazyWorker(url) : new Worker(url, options),
-  });
 }
