@@ -87,6 +87,14 @@ def test_code_reaches_slides_notebooks_and_downloads_unchanged(course):
         assert (blocks_of(root), spans_of(root)) == expected
 
 
+def test_an_included_file_is_shown_as_it_is(course):
+    code = "\nall:\n\techo 'a'  \n\n\techo *b*\n"
+    course.write(
+        {"Makefile": code, "docs/a.md": '- Run\n\n    ```make\n    --8<-- "Makefile"\n    ```'}
+    )
+    assert course.build().article("a").css_first("pre > code").text() == code
+
+
 def test_the_copy_button_gives_the_code(course, tab, host):
     codes = [code.rstrip() for code in examples(CODE, 15)]  # Material drops trailing white space
     course.write({"docs/a.md": "\n\n".join(as_fence(code, "python") for code in codes)}).build()

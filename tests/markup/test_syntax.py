@@ -108,6 +108,7 @@ def test_what_is_a_reference(render, text, references):
         ("- a\n---", "<ul><li>a</li></ul><hr>"),
         ("!!! Save your work", "<p>!!! Save your work</p>"),
         ("<div markdown>\n*a*\n</div>", "<div><p><em>a</em></p></div>"),
+        ("<figure markdown>\n    *a*\n</figure>", "<figure><p><em>a</em></p></figure>"),
         ("<p markdown>*a*</p>\n*b*", "<p><em>a</em></p><p><em>b</em></p>"),
         ('<iframe title="a" />\n\nb', '<iframe title="a"></iframe><p>b</p>'),
         ("a<b and c>d <title>", "<p>a&lt;b and c&gt;d &lt;title&gt;</p>"),

@@ -2,7 +2,6 @@
 
 import re
 
-from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
 from mkcourse.markup.blocks.openers import read_opener
@@ -54,17 +53,18 @@ def footnote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def overindented(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A fence or an admonition that is indented under text or an HTML tag is no indented code."""
-    if state.sCount[start] - state.blkIndent < 4 or not starts_fence_or_admonition(state, start):
+    """What is indented under an HTML tag, or a fence or admonition under text, is not code."""
+    if state.sCount[start] - state.blkIndent < 4 or not state.tokens:
         return False
-    before = state.tokens[-1].type if state.tokens else ""
-    is_under_text = before in ("paragraph", "table") and not state.isEmpty(start - 1)
-    if not is_under_text and not (before == "html" and context(state).open_tags):
+    before, is_adjacent = state.tokens[-1].type, not state.isEmpty(start - 1)
+    is_opener = starts_fence_or_admonition(state, start)
+    is_in_element = before == "html" and context(state).open_tags and (is_adjacent or is_opener)
+    if not is_in_element and not (before in ("paragraph", "table") and is_adjacent and is_opener):
         return False
     outer, state.blkIndent = state.blkIndent, state.sCount[start]
-    is_read = rules_block.fence(state, start, end, False) or admonition(state, start, end, False)
+    state.md.block.tokenize(state, start, end)
     state.blkIndent = outer
-    return is_read
+    return True
 
 
 def starts_fence_or_admonition(state: StateBlock, line: int) -> bool:

@@ -27,6 +27,9 @@ def write_fence(draft: Draft, markdown: Markdown, fence: Block, source: Sequence
         hint = f"End it with a line of {fence.markup}, and indent its lines as far as this one."
         draft.report(UNCLOSED_FENCE.at(at, "This code is never closed.", hint))
     texts = fence.text.split("\n")[:-1]
+    last = fence.start + len(texts)
+    if texts[1:] and not texts[-1] and source[last - 1].location.path != at.path:
+        texts.pop()  # an included file's last line break
     if name != "math" and name not in CARDS:
         return _highlight(markdown, fence.info, texts)
     lines = [Line(text, source[n].location) for n, text in enumerate(texts, fence.start + 1)]

@@ -1,7 +1,7 @@
 """Headings get anchors, and give the questions under them their role."""
 
 import re
-from unicodedata import category
+from unicodedata import category, normalize
 
 from markdown.extensions.toc import slugify, slugify_unicode
 
@@ -19,6 +19,7 @@ def _letters(text: str) -> str:
 
 def anchor_for(text: str, separator: str) -> str:
     """MkDocs's Unicode slug, but with combining marks, which are the vowels of Indic scripts."""
+    text = re.sub(".\ufe0f", lambda emoji: normalize("NFKC", emoji[0]), text)  # ℹ️ is an i
     kept = "".join(
         c for c in text if c.isspace() or c in "-_" or category(c)[0] in "LN" or _is_vowel(c)
     )

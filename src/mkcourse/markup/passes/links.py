@@ -28,7 +28,7 @@ def read_links(fragment: Fragment) -> None:
     for anchor in reversed(fragment.root.css(f"a[href]:not({_GENERATED})")):
         url = fragment.draft.stash.as_typed(anchor.attrs["href"] or "").strip()
         address = Address(url, fragment.draft.manuscript.path, _locate(fragment, anchor, url))
-        text = tuple(map(_unlinked, fragment.parts(anchor)))
+        text = tuple(map(_unlinked, fragment.draft.stash.parts(anchor.inner_html or "")))
         attributes = fragment.attributes(anchor, "href", LINE_ATTRIBUTE)
         fragment.swap(anchor, Link(address, attributes, text))
     for element in fragment.root.css(f"[{LINE_ATTRIBUTE}]"):
