@@ -40,7 +40,8 @@ def installation() -> str:
 @cache
 def software() -> str:
     """Changes with the installation, or with our own code."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    package = Path(__file__).parent
+    sources = sorted([*package.rglob("*.py"), *package.glob("markup/math/*.js")])
     return digest(installation(), *map(Path.read_bytes, sources))
 
 

@@ -14,7 +14,7 @@ from itertools import accumulate
 from typing import Any, TypeVar
 
 from mkcourse.course.passages import Line
-from mkcourse.findings import Finding, Location
+from mkcourse.findings import Location
 from mkcourse.markup.draft import Draft
 from mkcourse.markup.nodes import Node, Parts
 from mkcourse.markup.stash import IDLE_BRACKET, Held, Shape
@@ -109,9 +109,6 @@ class Scanner:
         start = self.line_start(position)
         return position - start < 200 and not self.text[start:position].strip()
 
-    def paragraph_end(self, position: int) -> int:
-        return len(self.text)
-
     def phrase_end(self, position: int) -> int:
         """The end of the text or, in a table, of the row."""
         if not self.is_table:
@@ -150,9 +147,6 @@ class Scanner:
 
     def mark(self, position: int) -> str:
         return self.draft.stash.mark(self.location(position))
-
-    def report(self, position: int, finding: Finding) -> None:
-        self.draft.report(finding)
 
     def _line_index(self, position: int) -> int:
         return bisect_right(self._line_starts, position) - 1

@@ -52,7 +52,7 @@ def _phrase(scanner: Scanner, start: int, end: int) -> Parts:
 @syntax("[", rf"(?<![\^!])\[(?!\^)({_INSIDE})\](?!\(|\[(?!-?@|\^))")
 def bracketed(scanner: Scanner, found: re.Match[str]) -> int | None:
     start, end = found.span(1)
-    if "@" not in found[1] or end > scanner.paragraph_end(start):
+    if "@" not in found[1] or end > scanner.phrase_end(start):
         return None
     if not (keys := _keys(scanner, start, end)):
         return None
@@ -124,7 +124,7 @@ def reference_list(scanner: Scanner, found: re.Match[str]) -> int | None:
 def in_latex(scanner: Scanner, found: re.Match[str]) -> int:
     keys = "; ".join(f"@{key.strip()}" for key in found[1].split(","))
     at, message = scanner.location(found.start()), f"`{found[0]}` is LaTeX, so it stays as text."
-    scanner.report(found.start(), LATEX_CITATION.at(at, message, f"Write `[{keys}]`."))
+    scanner.draft.report(LATEX_CITATION.at(at, message, f"Write `[{keys}]`."))
     return found.end()
 
 

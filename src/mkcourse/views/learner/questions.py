@@ -5,16 +5,18 @@ edited. Only where prompts are alike does the rest of the question tell them apa
 """
 
 import json
+import re
 from collections import defaultdict
 from functools import cached_property
 
 from mkcourse.cache import digest
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Question
+from mkcourse.markup.nodes import Formula, Question, strip_tags, walk
 
 INDEX_FOLDER = "assets/course/questions"
 PROMPTS_IN_A_PIECE = 100
+_MATHML = re.compile(r"<semantics>(.*?)<annotation", re.DOTALL)
 
 
 def _prompt_id(question: Question) -> str:
@@ -22,7 +24,13 @@ def _prompt_id(question: Question) -> str:
 
 
 def stored_name(question: Question) -> str:
-    return f"{digest(question.plain())[:6]}/{_prompt_id(question)}"
+    """Part of the stored format, in which a formula counts as its bare symbols: 10³ as "103"."""
+    text = question.plain()
+    for part, secrecy in walk(question.children()):
+        if isinstance(part, Formula) and secrecy == "public":
+            symbols = strip_tags("".join(_MATHML.findall(part.html))) or part.tex
+            text = text.replace(part.plain(), symbols, 1) if part.plain().strip() else text
+    return f"{digest(' '.join(text.split()))[:6]}/{_prompt_id(question)}"
 
 
 class Questions:
