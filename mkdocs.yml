@@ -62,7 +62,9 @@ nav:
       - guide/notebooks.md
       - guide/decks.md
       - guide/learners.md
+      - guide/schedule.md
       - guide/teaching.md
+      - guide/privacy.md
       - guide/theme.md
       - guide/checks.md
       - guide/rules.md

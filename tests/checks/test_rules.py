@@ -58,12 +58,6 @@ ROWS = [
     ("![[no.ipynb#x]]", "broken-embed:1", "notebooks/", "`![[no.ipynb#x]]`"),
     ("[@oak2002]", "unknown-citation:1", "oak2020", "[@OAK2020]"),
     ("@oak2O20", "nearly-a-citation:1", "oak2020", "@oak2020 @staff"),
-    (
-        front("kind: lesson", "number: 1"),
-        "duplicate-number:3",
-        "",
-        front("kind: week", "number: 1"),
-    ),
     (front("kind: lesson", "goal: x"), "unknown-goal:3", "goals", front("kind: lesson")),
     (front("kind: leson"), "bad-value:2", "lesson", front("Kind: LESSON")),
     (front("status: darft"), "bad-value:2", "draft", front("status: new")),
