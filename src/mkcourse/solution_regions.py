@@ -32,7 +32,7 @@ _TARGET = r"[\w.$]++(?:\[[^\]=]*+\])*+"
 _ASSIGNMENT = re.compile(rf"\s*+{_TARGET}(?:, *{_TARGET})*+(?:: *{_TARGET})? *(?:=(?!=)|<-)")
 _SCRIPT_CELL = re.compile(r"\s*# ?%%")
 _PRIVATE_SCRIPT_CELL = re.compile(
-    r"""\s*\#\ ?(?:%%|\|).*\btags\b.*(?<![\w-])solution(?![\w-])
+    r"""\s*\#\ ?(?:%%|\|)(?>.*?\btags\b).*(?<![\w-])solution(?![\w-])
     |\s*\#\ ?\|\s*-\ *["']?solution(?![\w-])
     |\s*\#\ ?%%.*"slide_type":\ *"notes"
     |\s*\#\ +(?:\?\?\?|!!!|///|<div\b|<details\b).*\bsolution\b""",

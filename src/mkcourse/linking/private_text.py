@@ -13,7 +13,7 @@ from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.markup.nodes import Directive, Rendered, Secrecy, strip_tags, walk
 from mkcourse.solution_regions import learner_code, may_have_markers
 
-_CODE_OR_COMMENT = re.compile(r"\\.|(`++)[^\n]*?(?<!`)\1(?!`)|<!--((?s:.*?))(?:--!?>|\Z)")
+_CODE_OR_COMMENT = re.compile(r"\\.|(?<!`)(`++).{0,999}?(?<!`)\1(?!`)|<!--((?s:.*?))(?:--!?>|\Z)")
 _FOR_A_PLUGIN = re.compile(r"more|(?:material/|md:)\w.*")  # an excerpt's end, tags, badges
 
 

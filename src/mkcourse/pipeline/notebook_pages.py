@@ -11,6 +11,7 @@ from mkcourse.course.front_matter import FrontMatter, read_front_matter
 from mkcourse.course.passages import Manuscript, Passage
 from mkcourse.course.project import Project
 from mkcourse.course.yaml_tree import BAD_YAML
+from mkcourse.findings import Location
 from mkcourse.linking.linked_course import Computation
 from mkcourse.notebooks.display import is_removed
 from mkcourse.notebooks.model import Cell, Notebook
@@ -37,7 +38,8 @@ def notebook_document(project: Project, uri: str, computation: Computation) -> D
         passage = Passage(display.cells.get(cell.number, ""), cell.start, "html")
         if cell.kind == "markdown" and not is_removed(cell):
             expansion = prepare_markdown(Passage(_markdown(cell, computation), cell.start), project)
-            stub, passage = Passage(cell.stub, cell.start), expansion.passage
+            stub = Passage(cell.stub, Location(notebook.path))  # the cell's own lines are private
+            passage = expansion.passage
             includes |= expansion.files
             findings += expansion.findings
         if cell.visibility == "notes" and project.audience == "learner":

@@ -17,7 +17,7 @@ PHRASE_WORDS = 8  # a longer line is searched for in overlapping pieces
 # What a page shows otherwise than it was typed: tags, addresses, attributes, emoji, list numbers.
 MARKUP = re.compile(
     r"</?[a-zA-Z][^<>]*>|\]\([^()]*\)|\]\[[^\[\]]*\]|\[\^[^\[\]]*\]|\b(?:https?|data):\S+"
-    r"|\{[:.# ]*[.#][\w-][^{}]*\}|:[a-z_-]+:|^[\s>]*\d+[.)] ",
+    r"|\{[:.# ]*[.#][\w-][^{}]*\}|:[a-z_-]+:|^[ \t>]*\d+[.)] ",
     re.MULTILINE,
 )
 _BOILERPLATE = re.compile(r"[\s>]*(?:(?:from \S+ )?import |#include |(?:\?\?\?|!!!)\+? \w+\s*$)")

@@ -9,7 +9,7 @@ from mkcourse.notebooks.model import Output
 
 OMITTED = "…"
 
-_LINE_NUMBER = re.compile(r"^[\s│|]*(?:-*>|❱)?\s*\d+\s[\s│]*|[\s│]+$")  # IPython's, pdb's, rich's
+_LINE_NUMBER = re.compile(r"^[\s│|]*(?:-*>|❱)?\s*\d+\s[\s│]*")  # IPython's, pdb's, rich's
 _LOOKS_LIKE_CODE = re.compile(r"(?=.{6}).*[^\w\s.,-]|(?:return|import|from|yield|raise|assert) ")
 
 
@@ -40,6 +40,6 @@ def _code_only(lines: Collection[str]) -> set[str]:
 def _without(text: str, private: Collection[str]) -> str:
     def is_private(line: str) -> bool:
         plain = " ".join(unstyle(line).split())
-        return plain in private or _LINE_NUMBER.sub("", plain) in private
+        return plain in private or _LINE_NUMBER.sub("", plain.rstrip(" │")) in private
 
     return "\n".join(OMITTED if is_private(line) else line for line in text.split("\n"))
