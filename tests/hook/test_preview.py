@@ -437,6 +437,8 @@ class Editor:
 def test_after_bursts_of_edits_the_cache_and_the_preview_equal_a_clean_build(
     course, serve, tmp_path, seed
 ):
+    if seed % 2:  # another plugin has the site built whole
+        course.configure(plugins=["search", "tags"])
     editor = Editor(course, seed)
     served = serve(course)
     course.configure(site_url=served.url)

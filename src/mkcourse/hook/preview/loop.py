@@ -58,15 +58,19 @@ class Loop:
         """MkDocs calls this for each path under `watch:`. The preview follows those already."""
 
     def serve(self, **options: Any) -> None:
-        self._preview.is_serving = True
+        preview = self._preview
+        preview.is_serving = True
         sys.setswitchinterval(0.001)  # so that a request is not kept waiting by a check
-        self._attempt(self._reload_all)
+        self._watcher.watch(preview.pipeline.project)
+        if stamps(preview.setup) != self._setup:
+            self._attempt(self._reload_all)
         serving = self._server.start(**options)
-        self._preview.pipeline.warm_up()
+        self._runs.follow(preview.pipeline, preview.state.site)
+        preview.pipeline.warm_up()
         is_due = False
         while not serving.done():
             changed = self._watcher.wait(HEAD_START_SECONDS)
-            if not changed.isdisjoint(self._preview.setup):
+            if not changed.isdisjoint(preview.setup):
                 self._setup = {}  # on some disks, two saves in one second get one stamp
             if edited := self._quick_edits(changed):
                 self._attempt(self._reload_pages, edited)
