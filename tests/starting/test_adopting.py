@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -272,3 +273,19 @@ def test_with_docs_at_the_root_no_notebook_runs_unasked(site, plugin):
     check = [sys.executable, "-c", "from mkcourse.cli import main; main()", "check"]
     subprocess.run(check, cwd=site.root, check=True)
     assert list(site.root.rglob("ran")) == []
+
+
+def test_with_docs_at_the_root_no_earlier_site_is_published_again(course):
+    course.write({"hooks/root.py": ALLOW_THE_ROOT, "a.md": "# A\n\n??? solution\n    SECRET"})
+    course.configure(docs_dir=".", hooks=["hooks/root.py", "hooks/course.py"])
+    for audience in ("instructor", "learner", "learner"):
+        environment = os.environ | {"MKCOURSE_AUDIENCE": audience}
+        build = [sys.executable, "-m", "mkdocs", "build"]
+        subprocess.run(build, cwd=course.root, env=environment, check=True)
+    assert [name for name in course.published() if name.startswith(("site/", "site-"))] == []
+    assert course.files_holding("SECRET") == []
+
+
+def test_an_unclosed_bracket_is_reported_where_it_begins(site):
+    site.write({"mkdocs.yml": "site_name: Trees\nnav: [a.md\n\nextra:\n  a: 1\n"})
+    assert "mkdocs.yml:2: " in site.run("mkcourse", "init").output

@@ -21,7 +21,7 @@ from mkcourse.hook.failures import disk_failure, is_disk_failure, template_findi
 from mkcourse.hook.files import from_theme_and_plugins
 from mkcourse.hook.pages import CoursePage
 from mkcourse.hook.project import AUDIENCE_VARIABLE, audience_asked_for, read_project
-from mkcourse.hook.site_folder import refuse_sources
+from mkcourse.hook.site_folder import exclude_built_sites, refuse_sources
 from mkcourse.hook.staging import Staging
 from mkcourse.hook.stock_plugins import redirect_to_notebooks, refuse_stock_plugins
 from mkcourse.hook.theme import configure_theme
@@ -58,6 +58,7 @@ class Events:
         refuse_stock_plugins(Path(config.config_file_path), config.plugins)
         redirect_to_notebooks(config.plugins)
         configure_theme(config)
+        exclude_built_sites(config)
         is_apart = audience_asked_for() == "instructor" and not _is_serving()
         site = Path(config.site_dir + "-instructor" * is_apart)
         root = Path(config.config_file_path).absolute().parent

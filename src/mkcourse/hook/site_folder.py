@@ -1,5 +1,6 @@
 """Tells a build's files from the author's in the site folder. Only a build's are removed."""
 
+import glob
 import os
 import posixpath
 import re
@@ -9,6 +10,7 @@ from unicodedata import normalize
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
+from pathspec import GitIgnoreSpec
 
 from mkcourse.cache import digest
 from mkcourse.course.project import CACHE, NOTEBOOKS
@@ -36,6 +38,18 @@ def refuse_sources(site: Path, config: MkDocsConfig) -> None:
                 f"The site cannot go in {site}, as that would overwrite or mix with {source}. "
                 "Give it a folder of its own, with `site_dir` or `--site-dir`."
             )
+
+
+def exclude_built_sites(config: MkDocsConfig) -> None:
+    """Where the docs folder is the root, sites lie in it. They are not to be published again."""
+    docs = Path(config.docs_dir)
+    if not Path(config.config_file_path).absolute().is_relative_to(docs):
+        return
+    sites = [Path(config.site_dir), Path(f"{config.site_dir}-instructor")]
+    sites += [docs / file.relative_to(docs).parts[0] for file in docs.glob(f"*/{MANIFEST}")]
+    inside = (site.relative_to(docs).as_posix() for site in sites if site.is_relative_to(docs))
+    spec = GitIgnoreSpec.from_lines(f"/{glob.escape(path)}/" for path in inside)
+    config.exclude_docs = config.exclude_docs + spec if config.exclude_docs else spec
 
 
 def write_manifest(staged: Path) -> set[str]:

@@ -7,7 +7,8 @@ from typing import Any
 
 import yaml
 
-from mkcourse.findings import CannotRun
+from mkcourse.course.yaml_tree import read_yaml
+from mkcourse.findings import CannotRun, Location, Refused
 from mkcourse.starting.yaml_text import YamlText
 
 
@@ -22,7 +23,7 @@ class SiteConfig:
         except UnicodeDecodeError:
             raise CannotRun(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
         except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            line = _line_of(error, self._bytes.decode("utf-8-sig"))
             raise CannotRun(f"{file}:{line}: {error.problem}. Mend the YAML first.") from None
         except (yaml.YAMLError, ValueError) as error:
             raise CannotRun(f"{file} cannot be read as YAML: {error}") from None
@@ -52,6 +53,16 @@ class SiteConfig:
         mark = codecs.BOM_UTF8 if self._bytes.startswith(codecs.BOM_UTF8) else b""
         if (data := mark + self.yaml.text.encode()) != self._bytes:
             self.file.write_bytes(data)
+
+
+def _line_of(error: yaml.MarkedYAMLError, text: str) -> int:
+    """`read_yaml` knows where an unclosed bracket or quote began."""
+    try:
+        if not isinstance(error, yaml.constructor.ConstructorError):
+            read_yaml(text, Location("", 1))
+    except Refused as refusal:
+        return refusal.finding.location.line or 1
+    return error.problem_mark.line + 1 if error.problem_mark else 1
 
 
 def _merged(parent: Any, child: Any) -> Any:
