@@ -116,3 +116,19 @@ def test_file_edited_during_the_run(lab, either_way, tmp_path, reading):
     threading.Thread(target=edit, daemon=True).start()
     run = lab.build()["n"]
     assert (lab.text(run), run.written) == ("cedar", set())
+
+
+def test_library_that_keeps_logs_in_the_home_folder_causes_no_rerun(lab, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    lab.write("../home/.acorn/old.log", "")
+    code = """
+import pathlib, uuid
+logs = pathlib.Path.home() / '.acorn'
+for name in uuid.uuid4().hex, 'lock':
+    (logs / name).write_text(str([log.stat() for log in logs.iterdir()]))
+"""
+    for name in "ab":
+        lab.notebook(name, code)
+    assert ([run.findings for run in lab.build().values()], lab.starts) == ([(), ()], 2)
+    assert lab.stale() == set()

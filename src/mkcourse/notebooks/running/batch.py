@@ -46,12 +46,11 @@ class Batch:
         last_tried: dict[str, tuple[set[str], str]] = {}
 
         def is_certain(program: Program) -> bool:
-            found = latest[program.path].dependencies
-            return not found.is_untraced or bool(changes[program.path] & found.used)
+            return bool(changes[program.path] & latest[program.path].dependencies.used)
 
         def must_repeat(program: Program) -> bool:
-            # Untraced notebooks that each write the time would set each other off for ever, so
-            # one is left alone once the same changes have given it the same outputs.
+            # Untraced notebooks that each write the time, or libraries that share a cache, would
+            # set each other off for ever. Those stop once the same changes give the same outputs.
             state = (changes[program.path], latest[program.path].fingerprint)
             is_new, last_tried[program.path] = last_tried.get(program.path) != state, state
             return bool(changes[program.path]) and (is_new or is_certain(program))
@@ -86,7 +85,7 @@ class Batch:
         for program, (key, record) in zip(in_order, results, strict=True):
             # Two that wrote one file at once may have read back each other's.
             found = record.dependencies
-            shared = {name for name in found.written if writes[name] > 1}
+            shared = {name for name in found.written & found.used if writes[name] > 1}
             found = replace(found, disturbed=found.disturbed | shared)
             latest[program.path] = self._keep(program, key, replace(record, dependencies=found))
         return latest

@@ -33,7 +33,10 @@ VARIABLES = (
     "TZ",
 )
 FILE_KINDS: tuple[Kind, ...] = ("read", "write", "update", "look")
-SYSTEM_FOLDER = re.compile(r"/(bin|etc|lib\w*|run|sbin|usr(?!/src)|var/(cache|lib|run))(/|$)")
+SOFTWARE = re.compile(
+    r"^/(etc|lib\w*|nix|run|s?bin|snap|usr(?!/src)|var/(cache|lib|run)|Library|System)(/|$)"
+    r"|/lib/(python3|R/)|-packages(/|$)|\.so(\.|$)"
+)
 PACKAGE = re.compile(r"-packages[/\\]_*([a-zA-Z0-9]+).*\.(py|pyd|so)$")
 # One `stat` gives both size and date, so only the code can say whether dates matter.
 USES_DATES = re.compile(r"\b(?:st_|get)(?:m|c|birth)time|\bls +-\w*[lt]|\bdate +-r|-newer\b")
@@ -46,7 +49,7 @@ class Dependencies:
     watched: frozenset[str]
     written: frozenset[str]
     disturbed: frozenset[str]  # changed during the run, by someone else for all we know
-    used: frozenset[str]  # the paths seen in use; untraced code may have read any other
+    used: frozenset[str]  # the author's paths that were seen in use
     used_network: bool
 
     @property
@@ -101,19 +104,8 @@ def dependencies(
         written |= {name for name in names["quote"] if first[name] == ABSENT}
         written |= changed.intersection(disturbed_before)
 
-    own = {part for name in written for part in PurePath(name).parts} | {""}
-    disturbed = changed - written
-    disturbed |= {
-        name
-        for name in tested
-        if fingerprints["presence", name] != presence(first[name])
-        and PurePath(name).name not in own
-    }
-    for kind, name, before in accesses:
-        if kind == "list" and ({*before.split("/")} ^ {*listing(root / name).split("/")}) - own:
-            disturbed.add(name)
-
-    temporary = {name for name in written if _is_temporary(name, first, fingerprints)}
+    temporary = _temporary(names, written, first, fingerprints)
+    disturbed = (changed - written) | _moved_meanwhile(root, accesses, tested, first, written)
     fingerprints = {key: value for key, value in fingerprints.items() if key[1] not in temporary}
     watched = {name for _, name in fingerprints if _is_data(name)}
     subjects = _software_and_settings(names)
@@ -128,7 +120,7 @@ def dependencies(
         watched=frozenset(watched),
         written=frozenset(name for name in written - temporary if signature(root / name) != FOLDER),
         disturbed=frozenset(disturbed - temporary),
-        used=frozenset(files | tested | names["list"] | names["link"]),
+        used=frozenset(watched & (files | tested | names["list"] | names["link"])),
         used_network=bool(names["network"]),
     )
 
@@ -145,7 +137,7 @@ def _is_data(name: str) -> bool:
         return True
     is_program = str(path.parent) in os.get_exec_path()
     is_setting = name.startswith(f"{Path.home().as_posix()}/.")
-    return not (is_program or is_setting or SYSTEM_FOLDER.match(name))
+    return not (is_program or is_setting or SOFTWARE.search(name))
 
 
 def _may_move_with(root: Path, name: str) -> bool:
@@ -155,12 +147,44 @@ def _may_move_with(root: Path, name: str) -> bool:
     return bool(path.anchor) and not any(map(path.is_relative_to, imported_from))
 
 
-def _is_temporary(name: str, first: Mapping[str, str], fingerprints: Mapping[Subject, str]) -> bool:
-    """Whether a written file is outside the course, new, and either gone or named by `tempfile`."""
-    if is_inside(name) or first.get(name, ABSENT) != ABSENT:
-        return False
-    is_random = name.startswith(Path(tempfile.gettempdir(), tempfile.gettempprefix()).as_posix())
-    return is_random or (bool(PurePath(name).anchor) and fingerprints["file", name] == ABSENT)
+def _moved_meanwhile(
+    root: Path,
+    accesses: Sequence[Access],
+    tested: set[str],
+    first: Mapping[str, str],
+    written: set[str],
+) -> set[str]:
+    """The tested paths and listed folders where someone else has added or removed something."""
+    own = {part for name in written for part in PurePath(name).parts} | {""}
+    moved = {
+        name
+        for name in tested
+        if presence(signature(root / name)) != presence(first[name])
+        and PurePath(name).name not in own
+    }
+    for kind, name, before in accesses:
+        if kind == "list" and ({*before.split("/")} ^ {*listing(root / name).split("/")}) - own:
+            moved.add(name)
+    return moved
+
+
+def _temporary(
+    names: Mapping[Kind, set[str]],
+    written: set[str],
+    first: Mapping[str, str],
+    fingerprints: Mapping[Subject, str],
+) -> set[str]:
+    """Paths outside the course that nothing depends on once the run is over."""
+    prefix = Path(tempfile.gettempdir(), tempfile.gettempprefix()).as_posix()
+    new = {name for name in written if PurePath(name).anchor and first.get(name, ABSENT) == ABSENT}
+    random = tuple(name for name in new if name.startswith(prefix))  # files, or whole folders
+    passing = {n for n in new if n.startswith(random) or fingerprints["file", n] == ABSENT}
+    # A library's logs and locks, with its looks at those of its other runs.
+    littered = {PurePath(name).parent for name in written if not _is_data(name)}
+    unread = (names["write"] | names["look"]) - names["read"] - names["update"]
+    litter = {name for name in unread if PurePath(name).parent in littered}
+    litter |= {name for name in names["list"] if PurePath(name) in littered}
+    return passing | {name for name in litter if not _is_data(name)}
 
 
 def _uses_dates(program: Program, root: Path, read: Iterable[str]) -> bool:

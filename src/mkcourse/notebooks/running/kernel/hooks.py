@@ -98,7 +98,7 @@ class Hooks:
         os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # for child processes
 
     def _on_stat(self, path: Any, *_: object) -> None:
-        if is_test() and os.fspath(path):
+        if self._recorder.is_logged(os.fsdecode(path)) and is_test():
             os.access(TEST_HINT, os.F_OK)
 
     def _on_list(self, path: Any) -> None:

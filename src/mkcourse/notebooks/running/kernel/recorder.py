@@ -50,10 +50,16 @@ class Recorder:
         """The name of a path in the log, or None for Python's own files and for caches."""
         return self._name(path, self._full(path, folder))
 
+    def is_logged(self, path: str) -> bool:
+        """A quick first answer: no for the many paths in Python's own folders, and above them."""
+        return ".." in path or not (path.startswith(self._installed) or path in self._above)
+
     def note(self, kind: Kind, path: str, folder: str = "") -> None:
         """`path` starts from `folder`, or else from the working directory."""
         if kind == "read":
             path = BYTECODE.sub(r"\1.py", path)
+        elif kind != "list" and not self.is_logged(path):
+            return
         full = self._full(path, folder)
         if full in self._above and kind != "list":
             return

@@ -60,7 +60,8 @@ PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 36, 38
 SET_MODE_FILTER, SPEC_ALLOW, NEW_LISTENER, WAIT_KILLABLE_RECV = 1, 4, 8, 32
 LOAD, JUMP_IF_EQUAL, RETURN = 0x20, 0x15, 0x06
 ALLOW, NOTIFY, FAIL = 0x7FFF0000, 0x7FC00000, 0x00050000
-NUMBER_AT, ARCHITECTURE_AT, FIFTH_ARGUMENT_AT = 0, 4, 48  # in struct seccomp_data
+NUMBER_AT, ARCHITECTURE_AT, ARGUMENTS_AT = 0, 4, 16  # in struct seccomp_data
+AT_EMPTY_PATH = 0x1000
 RECEIVE, SEND, SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
 CONTINUE = SYNC_WAKE_UP = 1
 NOTIFICATION, RESPONSE = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
@@ -87,7 +88,7 @@ def prctl(option: int, value: int) -> None:
 def install_filter() -> int | None:
     """Gives the descriptor for a `Listener`, or None if the system refuses."""
     _, architecture, seccomp = ARCHITECTURES[os.uname().machine]
-    instructions = _filter(architecture, {name: number for number, name in _names().items()})
+    instructions = _filter(architecture)
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *i) for i in instructions))
     program = struct.pack("HP", len(instructions), ctypes.addressof(code))
     prctl(PR_SET_NO_NEW_PRIVS, 1)  # which lets an ordinary user install a filter
@@ -130,18 +131,22 @@ def _names() -> dict[int, str]:
     return {number: name for name, row in NUMBERS.items() if (number := row[column])}
 
 
-def _filter(architecture: int, numbers: dict[str, int]) -> list[tuple[int, int, int, int]]:
+def _filter(architecture: int) -> list[tuple[int, int, int, int]]:
     """Classic BPF: an operation, how far to jump if true and if false, and an operand."""
+    numbers = {name: number for number, name in _names().items()}
     notify, allow = (RETURN, 0, 0, NOTIFY), (RETURN, 0, 0, ALLOW)
     code = [(LOAD, 0, 0, ARCHITECTURE_AT), (JUMP_IF_EQUAL, 1, 0, architecture), notify]
     code += [(LOAD, 0, 0, NUMBER_AT)]
     # io_uring opens files unseen. Docker refuses it too, so libraries know to do without.
     code += [(JUMP_IF_EQUAL, 0, 1, IO_URING_SETUP), (RETURN, 0, 0, FAIL | errno.ENOSYS)]
-    for name, number in numbers.items():
-        if name != "sendto":
-            code += [(JUMP_IF_EQUAL, 0, 1, number), notify]
-    # Every `send` is a `sendto`. Only those with an address, in either half of it, are news.
-    code += [(JUMP_IF_EQUAL, 1, 0, numbers["sendto"]), allow]
+    # Some versions of libc make every `fstat` this call, on a file that is open already.
+    code += [(JUMP_IF_EQUAL, 0, 4, numbers.pop("newfstatat")), (LOAD, 0, 0, ARGUMENTS_AT + 3 * 8)]
+    code += [(JUMP_IF_EQUAL, 0, 1, AT_EMPTY_PATH), allow, notify]
+    # Every `send` is this call, with zero in both halves of its address.
+    code += [(JUMP_IF_EQUAL, 0, 7, numbers.pop("sendto"))]
     for half in (0, 4):
-        code += [(LOAD, 0, 0, FIFTH_ARGUMENT_AT + half), (JUMP_IF_EQUAL, 1, 0, 0), notify]
+        code += [(LOAD, 0, 0, ARGUMENTS_AT + 4 * 8 + half), (JUMP_IF_EQUAL, 1, 0, 0), notify]
+    code += [allow]
+    for number in numbers.values():
+        code += [(JUMP_IF_EQUAL, 0, 1, number), notify]
     return [*code, allow]

@@ -152,7 +152,7 @@ class Supervisor:
         if call.name == "openat2":
             flags = int.from_bytes(_memory(call.thread, flags, 8), sys.byteorder)
         self._recorder.note(kind_of_open(flags), path, folder)
-        if os.path.isdir(full := os.path.join(folder, path)):
+        if self._recorder.name(path, folder) and os.path.isdir(full := os.path.join(folder, path)):
             named = None if hint == IMPORT_HINT else (path, folder)
             self._folders[call.thread, os.path.realpath(full)] = named
             self._recorder.note_links(full)
