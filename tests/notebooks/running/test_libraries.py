@@ -144,3 +144,25 @@ def test_signal_does_not_make_a_file_seem_absent(lab, supervised):
     count = "print(sum(os.path.exists('.') for _ in range(1000))); signal.setitimer(0, 0);"
     lab.notebook("n", f"import os, signal; {start}; {count}")
     assert lab.printed() == "1000"
+
+
+def test_files_that_compiled_libraries_write(lab, supervised):
+    writers = {
+        "pandas.parquet": "pandas.DataFrame({'x': [1]}).to_parquet(PATH)",
+        "polars.csv": "polars.DataFrame({'x': [1]}).lazy().sink_csv(PATH)",
+        "duckdb.csv": "duckdb.execute(f\"copy (select 1) to '{PATH}'\")",
+        "duckdb.db": "duckdb.connect(PATH).execute('create or replace table t (x int)').close()",
+        "h5py.h5": "h5py.File(PATH, 'w').close()",
+    }
+    cells = [
+        f"PATH = '../{folder}/{name}'\n{code}"
+        for folder in ("data", "../data")
+        for name, code in writers.items()
+    ]
+    lab.write("data/README", "")
+    lab.write("../data/README", "")
+    for last in ("'as they are created'", "'as they are overwritten'"):
+        lab.notebook("n", IMPORTS, *cells, last)
+        run = lab.build()["n"]
+        assert (run.findings, run.inputs, lab.starts, lab.stale()) == ((), {}, 1, set())
+        assert run.written == {f"data/{name}" for name in writers}

@@ -132,3 +132,20 @@ for name in uuid.uuid4().hex, 'lock':
         lab.notebook(name, code)
     assert ([run.findings for run in lab.build().values()], lab.starts) == ([(), ()], 2)
     assert lab.stale() == set()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="makes symbolic links")
+def test_own_changes_are_not_taken_for_edits(lab, either_way):
+    for name in ("notebooks/mode", "notebooks/date", "notebooks/old/d.txt", "../data/d.txt"):
+        lab.write(name, "birch")
+    (lab.root / "notebooks/link").symlink_to("../../data")
+    lab.notebook(
+        "n",
+        "import os; names = 'mode', 'date', 'old/d.txt', 'link/d.txt', '../../data/d.txt'",
+        "for name in names: open(name).close()",
+        "os.chmod('mode', 0o755); os.utime('date'); os.rename('old', 'new')",
+        "open(os.path.abspath('../../data/d.txt'), 'w').close()",
+    )
+    run = lab.build()["n"]
+    assert (run.findings, lab.starts, lab.stale()) == ((), 1, set())
+    assert run.inputs[2] == {"notebooks/mode", "notebooks/date"}

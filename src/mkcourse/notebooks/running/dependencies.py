@@ -103,6 +103,7 @@ def dependencies(
     if is_untraced:  # it wrote what it names and was not there, and what changes each time it runs
         written |= {name for name in names["quote"] if first[name] == ABSENT}
         written |= changed.intersection(disturbed_before)
+    written |= _other_names(root, written, changed - written)
 
     temporary = _temporary(names, written, first, fingerprints)
     disturbed = (changed - written) | _moved_meanwhile(root, accesses, tested, first, written)
@@ -145,6 +146,15 @@ def _may_move_with(root: Path, name: str) -> bool:
     path = PurePath(name)
     imported_from = (each for each in sys.path if not root.is_relative_to(each))
     return bool(path.anchor) and not any(map(path.is_relative_to, imported_from))
+
+
+def _other_names(root: Path, written: set[str], changed: set[str]) -> set[str]:
+    """Those changed paths that lead to a written file, or into a folder that the run renamed."""
+    if not changed:
+        return set()
+    targets = {os.path.realpath(root / name) for name in written}
+    paths = {name: PurePath(os.path.realpath(root / name)) for name in changed}
+    return {n for n, path in paths.items() if targets & {*map(str, (path, *path.parents))}}
 
 
 def _moved_meanwhile(

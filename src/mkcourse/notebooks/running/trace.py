@@ -14,7 +14,7 @@ Kind = Literal[
     "step",  # the name is the index of the step that starts
     "read",  # opened for reading
     "write",  # created, overwritten or removed
-    "update",  # opened for reading and perhaps writing, as databases are
+    "update",  # opened to read and perhaps write, as databases are, or given a mode or date
     "content",  # of a file opened to update, which may be written and yet end as it began
     "look",  # measured, or perhaps only tested for
     "test",  # only tested for

@@ -35,6 +35,7 @@ ARROW_IN_PANDAS = ("pyarrow.lib", "pyarrow._compute")
 # Audit events, with the position of their command, of their paths and of their `dir_fd`.
 COMMANDS = {"subprocess.Popen": 1, "os.system": 0, "os.exec": 1, "os.posix_spawn": 1, "os.spawn": 2}
 CHANGES = {"os.rename": (2, 2), "os.remove": (1, 1), "os.rmdir": (1, 1)}
+UPDATES = ("os.chmod", "os.chown", "os.link", "os.truncate", "os.utime")
 UNTRACED_EVENTS = ("os.forkpty", "ctypes.dlsym", "_winapi.CreateProcess")
 NETWORK_EVENTS = ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname")
 NAMES_ONLY = ("os", "glob", "pathlib")  # these never ask a folder's entries for their sizes
@@ -61,6 +62,7 @@ class FallbackHooks(Hooks):
             "import": self._on_import,
             "exec": self._on_code,
             "sqlite3.connect": self._on_database,
+            **dict.fromkeys(UPDATES, functools.partial(self._note, "update")),
             **dict.fromkeys(NETWORK_EVENTS, lambda *_: self._recorder.note_once("network")),
             **dict.fromkeys(UNTRACED_EVENTS, self._on_untraced),
             **{event: functools.partial(self._on_command, at) for event, at in COMMANDS.items()},

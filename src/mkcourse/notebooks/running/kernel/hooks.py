@@ -43,9 +43,11 @@ class Hooks:
         self._compile_local_modules_afresh()
         for name in ("stat", "lstat"):
             self._wrap(os, name, self._on_stat)
-        self._wrap(type(os.environ), "__getitem__", self._on_variable)
         sys.meta_path.insert(0, self)
         sys.addaudithook(audit)
+
+    def watch_variables(self) -> None:
+        self._wrap(type(os.environ), "__getitem__", self._on_variable)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
         """Finds nothing, but notes where a new file would be found first."""

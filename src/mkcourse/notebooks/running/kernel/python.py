@@ -34,6 +34,7 @@ def main(root: str, scratch: str, supervised: str, preloaded: Iterable[str] = ()
         app.shell.events.register("post_execute", _collector(ctypes.CDLL(None).fflush))
     if not supervised:
         hooks.install()
+    hooks.watch_variables()
     for package in preloaded:
         hooks.find_spec(package, None)
     app.start()

@@ -1,7 +1,7 @@
 """From the paths that a kernel uses to the entries of its trace."""
 
 # Kernels wait on this code, and pathlib is slow.
-# ruff: noqa: PTH100, PTH109, PTH112, PTH114, PTH116, PTH117, PTH118, PTH120
+# ruff: noqa: PTH100, PTH109, PTH112, PTH113, PTH114, PTH116, PTH117, PTH118, PTH120
 
 import os
 import re
@@ -66,8 +66,8 @@ class Recorder:
         if name := self._name(path, full):
             self._note_in_step(kind, name)
             if kind == "update":
-                with suppress(OSError):  # it is about to be created
-                    if 0 < os.stat(full).st_size < LARGEST_DIGESTED:
+                with suppress(OSError):  # gone, or unreadable
+                    if os.path.isfile(full) and os.stat(full).st_size < LARGEST_DIGESTED:
                         self.note_once("content", name)
         elif kind == "read" and full.startswith(self._installed):
             self.note_once("installed", full)

@@ -16,6 +16,8 @@ from typing import NamedTuple
 NUMBERS: dict[str, tuple[int, int | None]] = {
     "access": (21, None),
     "chdir": (80, 49),
+    "chmod": (90, None),
+    "chown": (92, None),
     "chroot": (161, 51),
     "connect": (42, 203),
     "creat": (85, None),
@@ -23,8 +25,12 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "execveat": (322, 281),
     "faccessat": (269, 48),
     "faccessat2": (439, 439),
+    "fchmodat": (268, 53),
+    "fchmodat2": (452, 452),
+    "fchownat": (260, 54),
     "getdents": (78, None),
     "getdents64": (217, 61),
+    "lchown": (94, None),
     "link": (86, None),
     "linkat": (265, 37),
     "lstat": (6, None),
@@ -50,6 +56,9 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "truncate": (76, 45),
     "unlink": (87, None),
     "unlinkat": (263, 35),
+    "utime": (132, None),
+    "utimensat": (280, 88),
+    "utimes": (235, None),
 }
 # For each: its column above, its AUDIT_ARCH, and the number of `seccomp` itself.
 ARCHITECTURES = {"x86_64": (0, 0xC000003E, 317), "aarch64": (1, 0xC00000B7, 277)}
