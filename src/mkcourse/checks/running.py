@@ -6,7 +6,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import cast
 
-from mkcourse.checks import assets, citations, lfs, links, pictures, placement, sequence, term
+from mkcourse.checks import (
+    assets,
+    citations,
+    lfs,
+    links,
+    pictures,
+    placement,
+    privacy,
+    sequence,
+    term,
+)
 from mkcourse.checks.catalogue import all_rules
 from mkcourse.checks.own_rules import apply_own_rules, own_rules
 from mkcourse.checks.source_lines import SourceLines
@@ -60,6 +70,7 @@ COURSE_RULES = (
     sequence.goals,
     citations.unused_entries,
     placement.misplaced_pages,
+    privacy.privacy,
     _settings_name_rules,
 )
 

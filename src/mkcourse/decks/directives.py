@@ -41,7 +41,7 @@ _INSTEAD = {
     "chapter-bar": _SECTIONS,
     "figure-title": "Leave the title out of the picture; the slide's heading stands above it.",
 }
-_NAMES = (*CHOICES, *SWITCHES, *_OTHERS, *_INSTEAD)
+NAMES = (*CHOICES, *SWITCHES, *_OTHERS, *_INSTEAD)
 _COMMENT = re.compile(r"\s*+([a-zA-Z_-]{1,30})[ \t]*+(:?)(\s*+)(.*)", re.DOTALL)
 
 
@@ -54,9 +54,9 @@ def read_comment(draft: Draft, text: str, at: Location) -> tuple[str, Value] | N
     start = replace(at, line=(at.line or 1) + text.count("\n", 0, found.start(4)))
     if name == "step" and not rest:
         return name, Value("", at, start)
-    if not has_colon or name not in _NAMES:
+    if not has_colon or name not in NAMES:
         if has_colon or len(rest.split()) <= 1:
-            _report_slip(draft, name, _NAMES if has_colon or rest else ("step",), at)
+            _report_slip(draft, name, NAMES if has_colon or rest else ("step",), at)
         return None
     if "<!--" in rest:
         message = f"This `{name}` runs on into the next comment."

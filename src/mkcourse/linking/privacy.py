@@ -6,6 +6,7 @@ private and nothing public uses it.
 
 import posixpath
 import re
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -14,6 +15,7 @@ from pathlib import Path
 from mkcourse.course.listing import is_backup
 from mkcourse.course.model import Page
 from mkcourse.course.outline import page_entries
+from mkcourse.course.term import Term
 from mkcourse.linking.addresses import Target
 from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.markup.nodes import Address, Embed, Reference, Secrecy
@@ -136,7 +138,13 @@ class Privacy:
     @cached_property
     def _folder_states(self) -> dict[str, str]:
         indexes = (p for p in self._site.course.pages.values() if p.is_index and p.kind)
-        return {posixpath.dirname(page.uri): page.state for page in indexes if "/" in page.uri}
+        return {posixpath.dirname(p.uri): self._folder_state(p) for p in indexes if "/" in p.uri}
+
+    def _folder_state(self, index: Page) -> str:
+        """A planned module's folder is open, unless it has a `release` that is still to come."""
+        term = Term(self._site.settings.term_start, self._site.settings.timezone)
+        is_early = index.release and term.timestamp(index.release) > time.time()
+        return "unreleased" if index.state == "planned" and is_early else index.state
 
     @cached_property
     def _uses(self) -> dict[str, list[Use]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from mkcourse.cache import digest
 from mkcourse.course.passages import Line, Passage
 from mkcourse.course.prose_regions import fenced_blocks
-from mkcourse.decks.directives import _NAMES as SLIDE_DIRECTIVES
+from mkcourse.decks.directives import NAMES as SLIDE_DIRECTIVES
 from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.markup.nodes import Directive, Rendered, Secrecy, strip_tags, walk
 from mkcourse.solution_regions import learner_code, may_have_markers

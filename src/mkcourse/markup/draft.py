@@ -28,6 +28,7 @@ class Draft:
     templates: Templates
     slugify: Callable[[str], str]
     directives: Sequence[str]
+    publish_solutions: bool
     stash: Stash = field(default_factory=Stash)
     findings: list[Finding] = field(default_factory=list)
     ids: set[str] = field(default_factory=set)

@@ -37,8 +37,8 @@ class Renderer:
         self._templates = Templates(dialect.templates, dialect.words)
 
     def render(self, manuscript: Manuscript) -> Rendered:
-        directives = self._dialect.directives
-        draft = Draft(manuscript, self._converter, self._templates, self._slugify, directives)
+        settings = self._dialect.directives, self._dialect.publish_solutions
+        draft = Draft(manuscript, self._converter, self._templates, self._slugify, *settings)
         # A cell's label is its id, so a heading of the same name gives way, even an earlier one.
         cells = (passage.text for passage in manuscript.body if passage.form == "html")
         draft.ids.update(unescape(anchor) for html in cells for anchor in _ANCHOR.findall(html))

@@ -144,6 +144,7 @@ class Pipeline:
             self._words,
             project.templates,
             tuple(DIRECTIVES),
+            self.settings.publish_solutions,
         )
 
     def _with(self, site: Site, edited: Mapping[str, Document]) -> Site:

@@ -95,12 +95,14 @@ class Loop:
             self._server.reload()
 
     def _poll(self) -> bool:
-        """Whether a file differs from when it was read. It takes a tenth of the time at most."""
+        """Whether a file has changed or a release is due. It takes a tenth of the time at most."""
         if (now := time.monotonic()) < self._next_poll:
             return False
         found = stamps(self._preview.setup), self._preview.sources.stamps()
         self._next_poll = now + max(POLL_SECONDS, 10 * (time.monotonic() - now))
-        return found != (self._setup, self._sources)
+        preview = self._preview
+        is_released = not preview.failure and time.time() >= preview.state.site.course.next_release
+        return is_released or found != (self._setup, self._sources)
 
     def _quick_edits(self, changed: Collection[Path | None]) -> set[str]:
         """The edited pages that can be shown before anything else is read."""

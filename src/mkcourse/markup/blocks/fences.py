@@ -1,8 +1,10 @@
 """Fenced blocks: code, which Superfences highlights, and math and the cards, which are ours."""
 
+import re
 from collections.abc import Sequence
 
 from markdown import Markdown
+from markupsafe import Markup
 
 from mkcourse.course.passages import Line
 from mkcourse.course.yaml_tree import read_yaml
@@ -11,7 +13,9 @@ from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.cards import CARDS
 from mkcourse.markup.draft import Draft
 from mkcourse.markup.nodes import Formula, Parts
+from mkcourse.markup.passes.questions import SEALED
 from mkcourse.markup.stash import Held
+from mkcourse.solution_regions import learner_code
 
 UNCLOSED_FENCE = Rule("unclosed-fence", "warning", "A block of code is opened and never closed.")
 
@@ -30,9 +34,11 @@ def write_fence(draft: Draft, markdown: Markdown, fence: Block, source: Sequence
     last = fence.start + len(texts)
     if texts[1:] and not texts[-1] and source[last - 1].location.path != at.path:
         texts.pop()  # an included file's last line break
-    if name != "math" and name not in CARDS:
-        return _highlight(markdown, fence.info, texts)
     lines = [Line(text, source[n].location) for n, text in enumerate(texts, fence.start + 1)]
+    if name != "math" and name not in CARDS:
+        if draft.publish_solutions or at in draft.private_lines:
+            return _highlight(markdown, fence.info, texts)
+        return _with_stub(draft, markdown, fence.info, lines)
 
     def make() -> Parts:
         """Later, since a card holds Markdown, and the converter is busy."""
@@ -42,6 +48,19 @@ def write_fence(draft: Draft, markdown: Markdown, fence: Block, source: Sequence
             return draft.report(refusal.finding)
 
     return draft.stash.hold(Held(fence.text.removesuffix("\n"), at, make, "block"))
+
+
+def _with_stub(draft: Draft, markdown: Markdown, info: str, lines: Sequence[Line]) -> str:
+    """Code with nbgrader's or otter's markers is a solution, and a stub stands above it."""
+    code, language = "\n".join(lines), "".join(re.findall(r"\w+", info)[:1])
+    learner = learner_code(code, language, lambda number: lines[number - 1].location)
+    draft.findings += learner.findings
+    whole = _highlight(markdown, info, list(lines))
+    if not learner.withheld:
+        return whole
+    stub = _highlight(markdown, info, learner.text.split("\n"))
+    solution = draft.templates.macros("nodes.html").unread_solution(SEALED, Markup(whole))
+    return stub + markdown.htmlStash.store(str(solution))
 
 
 def _highlight(markdown: Markdown, info: str, lines: list[str]) -> str:
