@@ -83,7 +83,7 @@ def html_of(parts):
                 return f'<h{part.level} id="{part.id}">{html_of(part.text)}</h{part.level}>'
             case nodes.Link():
                 return f'<a href="{escape(part.address.url)}">{html_of(part.text)}</a>'
-            case nodes.Address():
+            case nodes.Url():
                 return escape(part.url)
         return html_of(part.children())
 

@@ -41,7 +41,9 @@ def test_every_rule_is_fired_by_some_test():
 def test_every_setting_and_key_is_documented():
     assert set(re.findall(r"^\| `(\w+)` \|", GUIDE["settings"], re.MULTILINE)) == set(SETTINGS)
     assert [
-        key for key in KEYS if not re.search(rf"\b{key}:", GUIDE["pages"] + GUIDE["teaching"] + GUIDE["schedule"])
+        key
+        for key in KEYS
+        if not re.search(rf"\b{key}:", GUIDE["pages"] + GUIDE["teaching"] + GUIDE["schedule"])
     ] == []
 
 

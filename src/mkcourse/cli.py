@@ -41,7 +41,7 @@ def main() -> None:
 @click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
     """Start a course in FOLDER, or add mkcourse to the MkDocs site that is there."""
-    from mkcourse.starting import start_course
+    from mkcourse.scaffold import start_course
 
     click.echo("\n".join(start_course(folder)))
 
@@ -65,7 +65,7 @@ def check(
 ) -> None:
     """Report everything that is wrong with the course. Writes no site."""
     from mkcourse.checks import reports
-    from mkcourse.checks.running import check_site, fails
+    from mkcourse.checks.runner import check_site, fails
     from mkcourse.checks.source_lines import SourceLines
     from mkcourse.hook.loading import load_site
 
@@ -117,11 +117,11 @@ def export() -> None:
 def pdf(ids: tuple[str, ...], output: Path, config_file: Path | None) -> None:
     """Write the decks with these IDs, or all published decks, with a page for each slide."""
     from mkcourse.checks.reports import as_text
-    from mkcourse.checks.running import check_page
+    from mkcourse.checks.runner import check_page
     from mkcourse.checks.source_lines import SourceLines
+    from mkcourse.export.pdf import decks_named, write_pdfs
     from mkcourse.hook.loading import load_site
     from mkcourse.hook.project import audience_asked_for
-    from mkcourse.projector.pdf import decks_named, write_pdfs
 
     site = load_site(config_file, audience_asked_for(), execute=True)
     decks = decks_named(site, ids)

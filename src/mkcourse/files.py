@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mkcourse.findings import Location, Refused, Rule
+from mkcourse.findings import InputError, Location, Rule
 
 UNREADABLE = Rule("unreadable-file", "error", "A file is missing, or is not UTF-8 text.")
 OUTSIDE = Rule("outside-course", "error", "A link, include or symlink leaves the course's folder.")
@@ -12,17 +12,17 @@ MEGABYTE = 1_000_000
 
 
 def read_text(root: Path, path: str, megabytes: int) -> str:
-    """The text of `root / path`, with plain newlines. Raises `Refused`."""
+    """The text of `root / path`, with plain newlines. Raises `InputError`."""
     file, location = root / path, Location(path)
     try:
         if file.stat().st_size > megabytes * MEGABYTE:
             message = f"This file is over the limit of {megabytes} MB."
-            raise Refused(OVER_LIMIT.at(location, message, "Split it, or move data out of it."))
+            raise InputError(OVER_LIMIT.at(location, message, "Split it, or move data out of it."))
         return file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         location = Location(path, error.object.count(b"\n", 0, error.start) + 1)
         hint = "Save it again with the encoding UTF-8."
-        raise Refused(UNREADABLE.at(location, "This file is not UTF-8 text.", hint)) from None
+        raise InputError(UNREADABLE.at(location, "This file is not UTF-8 text.", hint)) from None
     except OSError as error:
         message = f"This file cannot be read: {error.strerror}."
-        raise Refused(UNREADABLE.at(location, message, "Check its name and place.")) from None
+        raise InputError(UNREADABLE.at(location, message, "Check its name and place.")) from None

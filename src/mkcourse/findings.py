@@ -48,7 +48,7 @@ class CannotRun(Exception):
     """A command cannot do its work. The message says why, and what to do."""
 
 
-class Refused(Exception):
+class InputError(Exception):
     """Input that cannot be read any further."""
 
     def __init__(self, finding: Finding) -> None:

@@ -2,7 +2,7 @@ import pypandoc
 import pytest
 
 from mkcourse.bibliography import Cite, Piece, Reference
-from mkcourse.findings import Refused
+from mkcourse.findings import InputError
 
 BIB = r"""
 @article{oak:20, author={van Oak, Ann}, title={PPO for \$5 \& 9% of a\_b}, year=2020,
@@ -107,7 +107,7 @@ def test_notes_stand_in_the_text_and_never_say_ibid(style):
     ],
 )
 def test_a_bad_style_is_refused(style, source, cause):
-    with pytest.raises(Refused) as refusal:
+    with pytest.raises(InputError) as refusal:
         style(BIB, csl=source)
     assert refusal.value.finding.rule == "csl-style"
     assert cause in refusal.value.finding.message
@@ -117,6 +117,6 @@ def test_without_pandoc_the_hint_names_the_extra(style, monkeypatch, tmp_path):
     monkeypatch.setenv("PYPANDOC_PANDOC", str(tmp_path / "absent"))
     monkeypatch.setattr(pypandoc, "__pandoc_path", None)
     monkeypatch.setattr(pypandoc, "__version", None)
-    with pytest.raises(Refused) as refusal:
+    with pytest.raises(InputError) as refusal:
         style(BIB, csl=NUMERIC)
     assert "pip install pypandoc-binary" in refusal.value.finding.hint

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from courses import lesson, page
 from mkcourse.course.dates import TermDay, TypedDate, read_date
-from mkcourse.course.term import Term
+from mkcourse.course.semester import Semester
 from mkcourse.hook.loading import load_site
 
 DAYS = st.dates(datetime.date(1990, 1, 1), datetime.date(2090, 1, 1))
@@ -127,14 +127,14 @@ def test_a_time_is_never_dropped(text, cause):
 
 @given(DAYS, TERM_DAYS)
 def test_a_weekday_falls_within_its_week_whatever_day_the_term_starts(start, day):
-    found = Term(start, None).resolve(TypedDate(day))
+    found = Semester(start, None).resolve(TypedDate(day))
     assert (found - start).days // 7 + 1 == day.week
     assert found.weekday() == (start.weekday() if day.weekday is None else day.weekday)
 
 
 @given(DAYS, st.sampled_from(["Pacific/Pago_Pago", "America/Los_Angeles", "Pacific/Kiritimati"]))
 def test_with_no_time_zone_a_day_begins_early_nowhere(day, zone):
-    assert Term(None, None).timestamp(day) >= Term(None, ZoneInfo(zone)).timestamp(day)
+    assert Semester(None, None).timestamp(day) >= Semester(None, ZoneInfo(zone)).timestamp(day)
 
 
 @pytest.mark.parametrize(

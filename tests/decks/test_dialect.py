@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from courses import lesson, page
-from mkcourse.decks.tokens import tokens
+from mkcourse.markup.slides.tokens import tokens
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 OAK = "@misc{oak20, author={Oak, Ann}, title={First paper}, year={2020}}\n"

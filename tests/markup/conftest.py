@@ -5,18 +5,18 @@ import pytest
 import yaml
 from selectolax.lexbor import LexborHTMLParser
 
-from mkcourse.course.passages import Manuscript, Passage
-from mkcourse.decks.layout import lay_out
+from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.findings import Location
 from mkcourse.markup.dialect import Dialect
-from mkcourse.markup.nodes import Rendered
+from mkcourse.markup.nodes import RenderedPage
 from mkcourse.markup.renderer import Renderer
+from mkcourse.markup.slides.layout import lay_out
 from mkcourse.web.templating import FOLDER
 
 
 @dataclass
 class Result:
-    rendered: Rendered
+    rendered: RenderedPage
 
     def of(self, kind):
         return [node for node, _ in self.rendered.by_type.get(kind, [])]
@@ -48,7 +48,7 @@ def render():
         return Renderer(dialect, {"deck": lay_out})
 
     def run(text, *extensions, kind=None):
-        manuscript = Manuscript("a.md", kind, (Passage(text, Location("a.md", 1)),))
+        manuscript = PageSource("a.md", kind, (SourceSpan(text, Location("a.md", 1)),))
         return Result(renderer(extensions).render(manuscript))
 
     return run

@@ -9,8 +9,8 @@ import pytest
 from courses import notebook, page
 from mkcourse.findings import Location
 from mkcourse.markup.math.definitions import definitions
+from mkcourse.markup.math.typesetting import typeset
 from mkcourse.markup.nodes import Formula
-from mkcourse.markup.typesetting import typeset
 from mkcourse.views.writers.tex import Macros
 
 

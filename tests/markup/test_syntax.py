@@ -160,7 +160,7 @@ def test_blocks_as_typed_on_github(render, text, html):
     ],
 )
 def test_what_is_an_address(render, text, urls):
-    assert [address.url for address in render(text).of(nodes.Address)] == urls
+    assert [address.url for address in render(text).of(nodes.Url)] == urls
 
 
 @pytest.mark.parametrize("text", ["```\n[@a]\n````", " ```\n [@a]\n```", "1. ```\n   [@a]\n   ```"])

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mkcourse.cache import Cache
-from mkcourse.findings import Location, Refused
+from mkcourse.findings import InputError, Location
 from mkcourse.notebooks.reading import is_notebook, read_notebook
 
 SCRIPT = '''\
@@ -147,7 +147,7 @@ def test_faults_in_a_cell(tmp_path, cell, expected):
     ids=["conflict", "nested", "old", "cell", "header", "large"],
 )
 def test_refusals(tmp_path, name, content, rule, line, cell):
-    with pytest.raises(Refused) as refusal:
+    with pytest.raises(InputError) as refusal:
         read(tmp_path, content, name)
     finding = refusal.value.finding
     assert (finding.rule, finding.location) == (rule, Location(name, line, cell))
@@ -169,5 +169,5 @@ def test_any_json_is_read_or_refused(key, value, metadata):
     with tempfile.TemporaryDirectory() as folder:
         try:
             assert all(isinstance(cell.code, str) for cell in read(Path(folder), document).cells)
-        except Refused as refusal:
+        except InputError as refusal:
             assert refusal.finding.location.cell == 1

@@ -1,6 +1,6 @@
 """Reading .bib files, and formatting citations and entries.
 
-A file is cut into `blocks`, pybtex parses each (`parsing`), and its `fields` become an `Entry`.
+A file is cut into `blocks`, pybtex parses each (`parsing`), and its `fields` become an `BibEntry`.
 `loading` joins the entries into a `Bibliography`, which `styles` or `csl` formats. Other
 libraries are reached through `parsing` and `pandoc`, which only a cache miss imports.
 """

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mkcourse.bibliography.model import Entry
+from mkcourse.bibliography.model import BibEntry
 from mkcourse.findings import Finding
 
 # Outside a block everything is a comment, but `% @misc{…` and `staff@example.org` open nothing.
@@ -18,7 +18,7 @@ _STRAY_FIELD = re.compile(r"[\s,]*[\w-]+\s*=\s*[{\"\w]")
 _BRACE = re.compile(r"[{}]")
 
 
-class Block(NamedTuple):
+class BibBlock(NamedTuple):
     type: str
     key: str
     line: int
@@ -26,11 +26,11 @@ class Block(NamedTuple):
     closed_early: bool
 
 
-Parsed = tuple[Entry | dict[str, str] | None, list[Finding]]
+Parsed = tuple[BibEntry | dict[str, str] | None, list[Finding]]
 """A block's entry, its `@string`, or None if it is broken; and what is wrong with it."""
 
 
-def split_blocks(text: str) -> Iterator[Block]:
+def split_blocks(text: str) -> Iterator[BibBlock]:
     closing = _closing_braces(text)
     position, line, counted = 0, 1, 0
     while match := _START.search(text, position):
@@ -45,7 +45,7 @@ def split_blocks(text: str) -> Iterator[Block]:
         position, counted = end, start
         if kind not in ("comment", "preamble"):
             closed_early = bool(_STRAY_FIELD.match(text, end))
-            yield Block(kind, key[1] if key else "", line, text[start:end], closed_early)
+            yield BibBlock(kind, key[1] if key else "", line, text[start:end], closed_early)
 
 
 def _closing_braces(text: str) -> dict[int, int]:

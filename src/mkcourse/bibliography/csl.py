@@ -16,7 +16,7 @@ from mkcourse.bibliography.model import (
 )
 from mkcourse.cache import Cache, digest
 from mkcourse.files import read_text
-from mkcourse.findings import Location, Refused, Rule
+from mkcourse.findings import InputError, Location, Rule
 
 BAD_STYLE = Rule("csl-style", "error", "The CSL style cannot be used.")
 
@@ -38,7 +38,7 @@ class CslStyle:
         if _PARENT.search(self._csl):
             message = "This style only points to another, which would have to be downloaded."
             hint = "Use the file that its `independent-parent` link names."
-            raise Refused(BAD_STYLE.at(self._location, message, hint))
+            raise InputError(BAD_STYLE.at(self._location, message, hint))
         self._clusters = list(dict.fromkeys(clusters))
         self._cited = cited_keys(clusters)
         # Formatting one entry finds a bad style now, even if nothing is cited.
@@ -77,7 +77,7 @@ class CslStyle:
             try:
                 return format_with_pandoc(csl, clusters, entries)
             except StyleError as error:
-                raise Refused(BAD_STYLE.at(self._location, *error.args)) from None
+                raise InputError(BAD_STYLE.at(self._location, *error.args)) from None
 
         return self._cache.remember(digest("csl", csl, repr(clusters), repr(entries)), run)
 

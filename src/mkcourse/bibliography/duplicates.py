@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from mkcourse.bibliography.model import Entry
+from mkcourse.bibliography.model import BibEntry
 from mkcourse.findings import Finding, Rule
 
 DUPLICATE_KEY = Rule("bib-duplicate-key", "error", "Two different entries have one key.")
@@ -19,9 +19,9 @@ def fold(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
-def first_under_each_key(entries: Iterable[Entry]) -> tuple[list[Entry], list[Finding]]:
+def first_under_each_key(entries: Iterable[BibEntry]) -> tuple[list[BibEntry], list[Finding]]:
     """Files often share entries, so a copy in another file is no fault."""
-    by_key: dict[str, Entry] = {}
+    by_key: dict[str, BibEntry] = {}
     findings = []
     for entry in entries:
         first = by_key.setdefault(entry.key.casefold(), entry)
@@ -37,8 +37,8 @@ def first_under_each_key(entries: Iterable[Entry]) -> tuple[list[Entry], list[Fi
     return list(by_key.values()), findings
 
 
-def repeated_works(entries: Iterable[Entry]) -> list[Finding]:
-    seen: dict[tuple[str, ...], Entry] = {}
+def repeated_works(entries: Iterable[BibEntry]) -> list[Finding]:
+    seen: dict[tuple[str, ...], BibEntry] = {}
     findings = []
     for entry in entries:
         firsts = [(marks[0], seen.setdefault(marks, entry)) for marks in _identities(entry)]
@@ -51,7 +51,7 @@ def repeated_works(entries: Iterable[Entry]) -> list[Finding]:
     return findings
 
 
-def _identities(entry: Entry) -> Iterator[tuple[str, ...]]:
+def _identities(entry: BibEntry) -> Iterator[tuple[str, ...]]:
     if entry.doi:
         # Chapters often carry the DOI of their book.
         chapter = fold(entry.title) if entry.type in ("inbook", "incollection") else ""
@@ -61,5 +61,5 @@ def _identities(entry: Entry) -> Iterator[tuple[str, ...]]:
     if entry.title and entry.creators:
         author = fold(entry.creators.first[0].family)
         # The editions and volumes of a book are works of their own.
-        part = (entry.edition, entry.volume) if entry.type == "book" else ("", "")
+        part = (entry.provider, entry.volume) if entry.type == "book" else ("", "")
         yield "title and first author", fold(entry.title), author, *part

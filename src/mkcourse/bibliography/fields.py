@@ -1,10 +1,10 @@
-"""From the fields of BibTeX and biblatex to an `Entry`. A field not named here is not kept."""
+"""From the fields of BibTeX and biblatex to an `BibEntry`. A field not named here is not kept."""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from mkcourse.bibliography import addresses
-from mkcourse.bibliography.model import Entry
+from mkcourse.bibliography.model import BibEntry
 from mkcourse.bibliography.names import ENOUGH_FOR_SHOWN, read_names
 from mkcourse.bibliography.tex import plain_text, unknown_macros
 from mkcourse.findings import Location
@@ -45,7 +45,7 @@ _RECORD = re.compile(
 )
 
 
-def make_entry(key: str, kind: str, fields: Mapping[str, str], location: Location) -> Entry:
+def make_entry(key: str, kind: str, fields: Mapping[str, str], location: Location) -> BibEntry:
     parts = {part: _first(fields, names) for part, names in _SOURCES.items()}
     doi, arxiv = addresses.find_doi(fields), addresses.find_arxiv(fields)
     title = ": ".join(filter(None, [parts.pop("title"), parts.pop("subtitle")]))
@@ -58,7 +58,7 @@ def make_entry(key: str, kind: str, fields: Mapping[str, str], location: Locatio
     parts["pages"] = re.sub(r" ?[-–—]+ ?", "–", parts["pages"])
     if parts["pages"] == parts["article"]:  # as NASA ADS exports them
         parts["pages"] = ""
-    return Entry(
+    return BibEntry(
         key=key,
         location=location,
         type=kind,

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mkcourse.bibliography.blocks import Block, Parsed, split_blocks
+from mkcourse.bibliography.blocks import BibBlock, Parsed, split_blocks
 from mkcourse.bibliography.duplicates import first_under_each_key, repeated_works
-from mkcourse.bibliography.model import Bibliography, Entry, by_folded_key
+from mkcourse.bibliography.model import BibEntry, Bibliography, by_folded_key
 from mkcourse.cache import Cache, digest
 from mkcourse.files import read_text
-from mkcourse.findings import Location, Refused, Rule
+from mkcourse.findings import InputError, Location, Rule
 
 UNKNOWN_CROSSREF = Rule("bib-unknown-crossref", "warning", "A `crossref` names no entry.")
 
@@ -33,8 +33,8 @@ def load_bibliography(root: Path, paths: Sequence[str], cache: Cache) -> Bibliog
     for path in paths:
         try:
             texts[path] = read_text(root, path, MAX_MEGABYTES)
-        except Refused as refusal:
-            unreadable.append(refusal.finding)
+        except InputError as error:
+            unreadable.append(error.finding)
     key = digest("bibliography", *texts, *texts.values())
     found = cache.remember(key, lambda: _load(texts, cache))
     return replace(found, findings=(*unreadable, *found.findings)) if unreadable else found
@@ -45,7 +45,7 @@ def _load(texts: Mapping[str, str], cache: Cache) -> Bibliography:
     for path, block, (entry, problems) in _parse(texts, cache):
         location = Location(path, block.line)
         findings += [replace(problem, location=location) for problem in problems]
-        if isinstance(entry, Entry):
+        if isinstance(entry, BibEntry):
             read.append(replace(entry, location=location))
         elif entry is None and block.type != "string":
             broken.add(block.key.casefold())
@@ -65,7 +65,7 @@ def _load(texts: Mapping[str, str], cache: Cache) -> Bibliography:
     return Bibliography(entries, tuple(findings), frozenset(broken), frozenset(containers))
 
 
-def _parse(texts: Mapping[str, str], cache: Cache) -> Iterator[tuple[str, Block, Parsed]]:
+def _parse(texts: Mapping[str, str], cache: Cache) -> Iterator[tuple[str, BibBlock, Parsed]]:
     # One cache entry holds every block, by content: a file each would cost more than parsing.
     slot = digest("bibliography blocks", *texts)
     before: dict[str, Parsed] = cache.get(slot) or {}
@@ -88,7 +88,7 @@ def _parse(texts: Mapping[str, str], cache: Cache) -> Iterator[tuple[str, Block,
     cache.put(slot, now)
 
 
-def _inherit(entry: Entry, by_key: Mapping[str, Entry]) -> Entry:
+def _inherit(entry: BibEntry, by_key: Mapping[str, BibEntry]) -> BibEntry:
     waiting = list(entry.parents)
     for _ in range(MAX_ANCESTORS):  # also ends a circle
         if not waiting:

@@ -37,7 +37,7 @@ class Names:
 
 
 @dataclass(frozen=True)
-class Entry:
+class BibEntry:
     """A work, in plain text. `venue` is the journal, proceedings, book or site that holds it."""
 
     key: str
@@ -55,7 +55,7 @@ class Entry:
     pages: str = ""
     chapter: str = ""
     article: str = ""  # its number, in a journal without pages
-    edition: str = ""
+    provider: str = ""
     genre: str = ""
     publisher: str = ""
     place: str = ""
@@ -75,20 +75,20 @@ class Entry:
 class Bibliography:
     """`broken_keys` are casefolded. `containers` are the entries that others take fields from."""
 
-    entries: Mapping[str, Entry] = field(default_factory=dict)
+    entries: Mapping[str, BibEntry] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
     broken_keys: frozenset[str] = frozenset()
     containers: frozenset[str] = frozenset()
 
-    def find(self, key: str) -> Entry | None:
+    def find(self, key: str) -> BibEntry | None:
         return self._by_folded_key.get(key.casefold())
 
     @cached_property
-    def _by_folded_key(self) -> dict[str, Entry]:
+    def _by_folded_key(self) -> dict[str, BibEntry]:
         return by_folded_key(self.entries.values())
 
 
-def by_folded_key(entries: Collection[Entry]) -> dict[str, Entry]:
+def by_folded_key(entries: Collection[BibEntry]) -> dict[str, BibEntry]:
     """Aliases too. As in biber, an entry's own key wins over another's alias."""
     found = {entry.key.casefold(): entry for entry in entries}
     for entry in entries:

@@ -16,9 +16,9 @@ import pypandoc
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mkcourse.bibliography.model import (
+    BibEntry,
     Cite,
     Cluster,
-    Entry,
     Formatted,
     Piece,
     Reference,
@@ -43,7 +43,7 @@ _GET_A_STYLE = "Take a style, as it is, from the Zotero Style Repository."
 
 
 def format_with_pandoc(
-    csl: str, clusters: Sequence[Cluster], entries: Sequence[Entry]
+    csl: str, clusters: Sequence[Cluster], entries: Sequence[BibEntry]
 ) -> Formatted:
     by_id = {f"e{index}": entry for index, entry in enumerate(entries)}  # keys can hold anything
     ids = {entry.key: name for name, entry in by_id.items()}
@@ -63,7 +63,7 @@ def format_with_pandoc(
     return Formatted(citations, references)
 
 
-def _run(csl: str, blocks: list[Any], entries: Mapping[str, Entry]) -> str:
+def _run(csl: str, blocks: list[Any], entries: Mapping[str, BibEntry]) -> str:
     try:
         records = csl_records(entries)
     except (OSError, ValueError):
@@ -124,7 +124,7 @@ def _inline(token: str) -> dict[str, Any]:
     return {"t": "Space"} if token.isspace() else {"t": "Str", "c": unescape(token)}
 
 
-def _pieces(html: str, cluster: Cluster, entries: Mapping[str, Entry]) -> list[Piece]:
+def _pieces(html: str, cluster: Cluster, entries: Mapping[str, BibEntry]) -> list[Piece]:
     before, *rest = _LINK.split(html)
     if not rest and "<a " not in html:
         return [Piece(html, cluster[0].key)]
@@ -134,7 +134,7 @@ def _pieces(html: str, cluster: Cluster, entries: Mapping[str, Entry]) -> list[P
     return [piece for piece in pieces if piece.html]
 
 
-def _reference(node: LexborNode, entries: Mapping[str, Entry]) -> Reference:
+def _reference(node: LexborNode, entries: Mapping[str, BibEntry]) -> Reference:
     key = entries[(node.id or "").removeprefix("ref-")].key
     label = ""
     if margin := node.css_first(".csl-left-margin"):

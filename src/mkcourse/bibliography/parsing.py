@@ -7,7 +7,7 @@ from typing import Any
 from pybtex.database.input.bibtex import LowLevelParser
 from pybtex.scanner import Pattern, PrematureEOF, PybtexSyntaxError, Token
 
-from mkcourse.bibliography.blocks import Block, Parsed
+from mkcourse.bibliography.blocks import BibBlock, Parsed
 from mkcourse.bibliography.fields import (
     NAME_FIELDS,
     TEXT_FIELDS,
@@ -15,7 +15,7 @@ from mkcourse.bibliography.fields import (
     unknown_macros_by_field,
 )
 from mkcourse.files import OVER_LIMIT
-from mkcourse.findings import Finding, Location, Refused, Rule
+from mkcourse.findings import Finding, InputError, Location, Rule
 
 SYNTAX = Rule("bib-syntax", "error", "An entry of a .bib file cannot be parsed.")
 UNDEFINED_STRING = Rule("bib-undefined-string", "warning", "A field names no `@string`.")
@@ -61,7 +61,7 @@ class _Parser(LowLevelParser):  # type: ignore[misc]
     def parse_string(self, string_end: Any, level: int = 0) -> Iterator[Any]:
         if level > MAX_NESTING:
             message = f"Braces are nested past the limit of {MAX_NESTING} levels."
-            raise Refused(OVER_LIMIT.at(_UNPLACED, message, "Remove some of them."))
+            raise InputError(OVER_LIMIT.at(_UNPLACED, message, "Remove some of them."))
         return super().parse_string(string_end, level)  # type: ignore[no-any-return]
 
     def skip_to(self, patterns: list[Any]) -> Any:
@@ -76,7 +76,7 @@ class _Parser(LowLevelParser):  # type: ignore[misc]
         return None
 
 
-def parse_block(block: Block, strings: Mapping[str, str]) -> Parsed:
+def parse_block(block: BibBlock, strings: Mapping[str, str]) -> Parsed:
     """The caller fills in the locations."""
     parser = _Parser(block.text[1:], strings)
     try:
@@ -95,8 +95,8 @@ def parse_block(block: Block, strings: Mapping[str, str]) -> Parsed:
                 raise _over_limit(f"The field `{field}`", MAX_TEXT)
         unknown = [_unknown_macro(name, *found) for found in unknown_macros_by_field(fields)]
         return make_entry(name, block.type, fields, _UNPLACED), parser.findings + unknown
-    except Refused as refusal:
-        return None, [refusal.finding]
+    except InputError as error:
+        return None, [error.finding]
     except PybtexSyntaxError as error:
         return None, [_explain(error, parser, block)]
 
@@ -107,12 +107,12 @@ def _unknown_macro(key: str, field: str, macro: str) -> Finding:
     return UNKNOWN_MACRO.at(_UNPLACED, message, hint)
 
 
-def _over_limit(what: str, limit: int) -> Refused:
+def _over_limit(what: str, limit: int) -> InputError:
     message = f"{what} is over the limit of {limit:,} characters."
-    return Refused(OVER_LIMIT.at(_UNPLACED, message, "Shorten it."))
+    return InputError(OVER_LIMIT.at(_UNPLACED, message, "Shorten it."))
 
 
-def _explain(error: Any, parser: _Parser, block: Block) -> Finding:
+def _explain(error: Any, parser: _Parser, block: BibBlock) -> Finding:
     rest = parser.get_remainder().partition("\n")[0][:40].strip()
     if isinstance(error, PrematureEOF) or rest.startswith("@"):
         cause = 'a `{` or `"` is never closed'

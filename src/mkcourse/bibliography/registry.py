@@ -6,11 +6,11 @@ from typing import Any
 
 import pypandoc
 from mkdocs_bibtex.registry import PandocRegistry
-from pybtex.database import Entry as Record
+from pybtex.database import BibEntry as Record
 from pybtex.database import Person
 
 from mkcourse.bibliography.addresses import quote_doi
-from mkcourse.bibliography.model import Entry, Names
+from mkcourse.bibliography.model import BibEntry, Names
 from mkcourse.bibliography.names import read_name, split_names
 
 # The registry's writer does not escape these, so private-use characters stand in for them.
@@ -18,7 +18,7 @@ _HIDE = {ord(character): 0xF0000 + ord(character) for character in '\\{}$^~"'}
 _RESTORE_IN_JSON = {hidden: f"\\u{code:04x}" for code, hidden in _HIDE.items()}
 
 
-def csl_records(entries: Mapping[str, Entry]) -> list[dict[str, Any]]:
+def csl_records(entries: Mapping[str, BibEntry]) -> list[dict[str, Any]]:
     """Raises OSError without pandoc, and ValueError if it is too old."""
     registry = PandocRegistry([], csl_file="", csl_file_encoding=None)
     registry.bib_data.add_entries((name, _record(entry)) for name, entry in entries.items())
@@ -29,7 +29,7 @@ def csl_records(entries: Mapping[str, Entry]) -> list[dict[str, Any]]:
     return [record | _whereabouts(entries[record["id"]]) for record in records]
 
 
-def _whereabouts(entry: Entry) -> dict[str, str]:
+def _whereabouts(entry: BibEntry) -> dict[str, str]:
     """These go round the registry, whose writer would put TeX's escapes into an address."""
     if entry.doi:
         return {"DOI": quote_doi(entry.doi)}
@@ -39,7 +39,7 @@ def _whereabouts(entry: Entry) -> dict[str, str]:
     return address
 
 
-def _record(entry: Entry) -> Record:
+def _record(entry: BibEntry) -> Record:
     is_part = entry.type.startswith("in") or entry.type == "conference"
     venue = "journal" if entry.type == "article" else "booktitle" if is_part else "howpublished"
     # Braces keep a title's capitals, and keep "Root and Branch" one publisher.
@@ -56,7 +56,7 @@ def _record(entry: Entry) -> Record:
         "pages": entry.pages or entry.article,  # styles print no other place in a journal
         "chapter": entry.chapter,
         "urldate": entry.accessed,
-        "edition": entry.edition,
+        "edition": entry.provider,
         "type": entry.genre,
         "note": entry.note,
         "options": "useprefix=true",  # "van der Oak", as in the built-in styles

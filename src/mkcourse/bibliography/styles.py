@@ -34,7 +34,7 @@ def make_style(
     templates: Templates,
     cache: Cache,
 ) -> Style:
-    """`clusters` are all that the site publishes, in reading order. Raises `Refused`."""
+    """`clusters` are all that the site publishes, in reading order. Raises `InputError`."""
     if csl_file:
         return CslStyle(bibliography, clusters, csl_file, cache)
     return (_Numeric if numeric else _AuthorYear)(bibliography, clusters, templates)

@@ -11,8 +11,8 @@ from mkcourse.cache import digest
 from mkcourse.checks import lfs
 from mkcourse.course.settings import locate_setting
 from mkcourse.findings import Finding, Location, Vocabulary, closest
-from mkcourse.linking.addresses import BROKEN_LINK
 from mkcourse.linking.site import Site
+from mkcourse.linking.urls import BROKEN_LINK
 from mkcourse.views.assets import HOME
 
 _HAS_ADDRESS = re.compile(r"url\(|image-set\(|@import", re.IGNORECASE)

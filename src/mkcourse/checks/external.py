@@ -12,9 +12,9 @@ import httpx
 
 from mkcourse.cache import Cache, digest
 from mkcourse.findings import Finding, Location, Rule
-from mkcourse.linking.addresses import Elsewhere
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Address
+from mkcourse.linking.urls import ExternalUrl
+from mkcourse.markup.nodes import Url
 
 BROKEN = Rule("external-broken", "error", "A link to another site leads to no page.")
 UNCONFIRMED = Rule("external-unconfirmed", "warning", "Another site did not confirm a link.")
@@ -42,9 +42,9 @@ def external_findings(site: Site) -> list[Finding]:
     """Of the pages' links, and of the bibliography's addresses and DOIs."""
     links: dict[str, list[Location]] = defaultdict(list)
     for page in site.course.pages.values():
-        for address, secrecy in site.facts(page, Address):
-            found = site.addresses.resolve(address) if secrecy != "comment" else None
-            if isinstance(found, Elsewhere) and found.url.lower().startswith(("http:", "https:")):
+        for address, visibility in site.facts(page, Url):
+            found = site.addresses.resolve(address) if visibility != "comment" else None
+            if isinstance(found, ExternalUrl) and found.url.lower().startswith(("http:", "https:")):
                 links[found.url].append(address.location)
     for entry in site.bibliography.entries.values():
         if entry.url:

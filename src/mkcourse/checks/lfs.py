@@ -5,9 +5,9 @@ from pathlib import Path
 
 from mkcourse.course.model import Page
 from mkcourse.findings import Finding, Location, Rule
-from mkcourse.linking.addresses import Target
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Address
+from mkcourse.linking.urls import InternalUrl
+from mkcourse.markup.nodes import Url
 
 LFS_POINTER = Rule("lfs-pointer", "error", "A picture or a linked file is a Git LFS pointer.")
 
@@ -15,9 +15,9 @@ _POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 def pointers(site: Site, page: Page) -> Iterator[Finding]:
-    for address, secrecy in site.facts(page, Address):
-        target = site.addresses.resolve(address) if secrecy != "comment" else None
-        if isinstance(target, Target) and target.path:
+    for address, visibility in site.facts(page, Url):
+        target = site.addresses.resolve(address) if visibility != "comment" else None
+        if isinstance(target, InternalUrl) and target.path:
             yield from pointer(site.project.root / target.path, address.url, address.location)
 
 

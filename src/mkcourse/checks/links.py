@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from mkcourse.course.model import Page
 from mkcourse.findings import Finding, Location, Rule, Vocabulary, closest, did_you_mean
-from mkcourse.linking.addresses import Target
 from mkcourse.linking.site import Computation, Site
-from mkcourse.markup.nodes import Address, Embed, Link, Mention, Parts, Reference, Secrecy, plain
+from mkcourse.linking.urls import InternalUrl
+from mkcourse.markup.nodes import Embed, Link, Mention, Parts, Reference, Url, Visibility, plain
 from mkcourse.views.page import derived_anchors
 
 UNKNOWN_ID = Rule("unknown-id", "error", "A reference or a key of front matter names no page.")
@@ -49,36 +49,36 @@ def unknown_name(site: Site, name: str, at: Location, found: list[Page]) -> Find
 
 
 def addresses(site: Site, page: Page) -> Iterator[Finding]:
-    for address, secrecy in site.facts(page, Address):
-        found = site.addresses.resolve(address) if secrecy != "comment" else None
+    for address, visibility in site.facts(page, Url):
+        found = site.addresses.resolve(address) if visibility != "comment" else None
         if isinstance(found, Finding):
             yield found
-        elif isinstance(found, Target) and found.page:
-            yield from _arrival(site, page, secrecy, found.page, found.anchor, address.location)
+        elif isinstance(found, InternalUrl) and found.page:
+            yield from _arrival(site, page, visibility, found.page, found.anchor, address.location)
     for link, _ in site.facts(page, Link):
         found = site.addresses.resolve(link.address)
-        if isinstance(found, Target) and found.page:
+        if isinstance(found, InternalUrl) and found.page:
             yield from _stale_number(site, link.text, found.page, link.address.location)
 
 
 def references(site: Site, page: Page) -> Iterator[Finding]:
-    for reference, secrecy in site.facts(page, Reference):
+    for reference, visibility in site.facts(page, Reference):
         found = site.course.candidates(reference.name) if reference.name else [page]
         if len(found) != 1:
             yield unknown_name(site, reference.name, reference.location, found)
             continue
-        yield from _arrival(site, page, secrecy, found[0], reference.anchor, reference.location)
+        yield from _arrival(site, page, visibility, found[0], reference.anchor, reference.location)
         yield from _stale_number(site, reference.text, found[0], reference.location)
 
 
 def embeds(site: Site, page: Page) -> Iterator[Finding]:
-    for embed, secrecy in site.facts(page, Embed):
+    for embed, visibility in site.facts(page, Embed):
         notebook = site.notebook_of(embed, page)
         if not notebook:
             yield _no_notebook(site, embed)
         elif embedded := site.embedded(embed, page):
             is_secret = embedded.is_solution and "solution" not in site.learners_see
-            if _is_public(site, page, secrecy) and (is_secret or notebook.state != "published"):
+            if _is_public(site, page, visibility) and (is_secret or notebook.state != "published"):
                 message = f"This would publish `{embed.label}`, which is private in its notebook."
                 hint = "Embed it in a `??? solution` block."
                 yield PRIVATE_TARGET.at(embed.location, message, hint)
@@ -111,22 +111,22 @@ def _no_output(embed: Embed, notebook: Page, computation: Computation) -> Iterat
     yield BROKEN_EMBED.at(embed.location, message, did_you_mean(embed.label, known, hint))
 
 
-def _is_public(site: Site, page: Page, secrecy: Secrecy) -> bool:
-    return secrecy in site.learners_see and site.privacy.is_published(page)
+def _is_public(site: Site, page: Page, visibility: Visibility) -> bool:
+    return visibility in site.learners_see and site.privacy.is_published(page)
 
 
 def _arrival(
-    site: Site, page: Page, secrecy: Secrecy, target: Page, anchor: str, at: Location
+    site: Site, page: Page, visibility: Visibility, target: Page, anchor: str, at: Location
 ) -> Iterator[Finding]:
-    if target.state == "draft" and _is_public(site, page, secrecy):
+    if target.state == "draft" and _is_public(site, page, visibility):
         message = f"`{target.path}` is a draft, so this link would lead nowhere."
         yield PRIVATE_TARGET.at(at, message, "Publish it, or make it `status: planned`.")
     anchor = anchor.removeprefix("/") if target.kind == "deck" else anchor
     document = site.documents[target.path]
     if not anchor or anchor.startswith(":~:") or target.state == "planned" or not document.is_read:
         return
-    body = document.manuscript.body
-    if anchor.startswith("tag:") and any("material/tags" in passage.text for passage in body):
+    body = document.page_source.body
+    if anchor.startswith("tag:") and any("material/tags" in span.text for span in body):
         return  # Material's tags plugin writes these later
     anchors = site.rendered[target.path].anchors
     if anchor not in anchors:
@@ -134,7 +134,7 @@ def _arrival(
             meant = closest(anchor, site.rendered[target.path].anchor_names)
             hint = f"Did you mean `#{meant}`?" if meant else "Was its heading renamed?"
             yield BROKEN_ANCHOR.at(at, f"`{target.path}` has no anchor `#{anchor}`.", hint)
-    elif anchors[anchor] not in site.learners_see and _is_public(site, page, secrecy):
+    elif anchors[anchor] not in site.learners_see and _is_public(site, page, visibility):
         message = f"`#{anchor}` is in a part of its page that is not published."
         yield PRIVATE_TARGET.at(at, message, "Link to something outside the solution.")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from mkcourse.course.model import Page
 from mkcourse.findings import Finding, Rule
-from mkcourse.linking.addresses import Target
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Address
+from mkcourse.linking.urls import InternalUrl
+from mkcourse.markup.nodes import Url
 
 LARGE_PICTURE = Rule("large-picture", "note", "A picture is far larger than it is shown.")
 
@@ -15,9 +15,9 @@ TIMES_TOO_WIDE = 3  # twice is right for sharp screens
 
 
 def sizes(site: Site, page: Page) -> Iterator[Finding]:
-    for address, _ in site.facts(page, Address):
+    for address, _ in site.facts(page, Url):
         target = site.addresses.resolve(address) if address.shown_width is not None else None
-        if not isinstance(target, Target) or not target.path or target.path.endswith(".svg"):
+        if not isinstance(target, InternalUrl) or not target.path or target.path.endswith(".svg"):
             continue
         import imagesize
 

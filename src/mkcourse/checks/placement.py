@@ -28,7 +28,7 @@ def missing_kind(site: Site, page: Page) -> Iterator[Finding]:
     if page.kind or posixpath.dirname(page.uri) not in site.derived(_course_folders):
         return
     meant = [kind for kind, keys in _TYPICAL_KEYS.items() if keys & page.front.locations.keys()]
-    if any(_SLIDE_DIRECTIVE.search(p.text) for p in site.documents[page.path].manuscript.body):
+    if any(_SLIDE_DIRECTIVE.search(p.text) for p in site.documents[page.path].page_source.body):
         meant = ["deck"]
     if meant and "kind" not in page.front.locations and not page.front.findings:
         kind = "module" if page.is_index else meant[0]

@@ -8,11 +8,11 @@ from mkcourse.checks.links import PRIVATE_TARGET
 from mkcourse.course.includes import PAGE_MEGABYTES
 from mkcourse.course.model import Page
 from mkcourse.files import read_text
-from mkcourse.findings import Finding, Location, Refused, Rule
-from mkcourse.linking.addresses import Target
+from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Address, Embed, Reference
+from mkcourse.linking.urls import InternalUrl
+from mkcourse.markup.nodes import Embed, Reference, Url
 from mkcourse.notebooks.model import Run
 from mkcourse.notebooks.private_code import learner_copy, private_code, public_inputs
 
@@ -51,7 +51,7 @@ def _private_includes(site: Site, page: Page) -> Iterator[Finding]:
     if not secrets:
         return
     shown = _lines(split_markdown(site, page.path, site.learners_see).visible)
-    for line in (line for passage in document.manuscript.body for line in passage.lines()):
+    for line in (line for span in document.page_source.body for line in span.lines()):
         text = " ".join(line.split())
         if text in shown and text in secrets.get(line.location.path, ()):
             message = f"`{page.path}` includes this private text, and would publish it."
@@ -64,14 +64,14 @@ def _private_lines(site: Site, path: str) -> set[str]:
     """The lines that only the private parts of an included file have."""
     try:
         text = read_text(site.project.root, path, PAGE_MEGABYTES)
-    except Refused:
+    except InputError:
         return set()
     page, computation = site.course.pages.get(path), site.computations.get(path)
     if page and page.state != "published":
         return _lines(text)
     if page and not computation:
         split = split_markdown(site, path, site.learners_see)
-        private = "\n".join(each.passage.text for each in split.private)
+        private = "\n".join(each.span.text for each in split.private)
         return _lines(private) - _lines(split.visible)
     file, in_cells = site.project.root / path, frozenset[str]()
     if computation:
@@ -86,9 +86,9 @@ def _lines(text: str) -> set[str]:
 
 
 def _early_embeds(site: Site, page: Page) -> Iterator[Finding]:
-    for embed, secrecy in site.facts(page, Embed):
+    for embed, visibility in site.facts(page, Embed):
         notebook = site.notebook_of(embed, page)
-        is_public = secrecy in site.learners_see and notebook and notebook.state == "published"
+        is_public = visibility in site.learners_see and notebook and notebook.state == "published"
         if is_public and notebook and not site.privacy.is_published(notebook):
             message = f"`{notebook.id}` is the notebook of a page that is not published yet."
             hint = "Name it as this page's `notebook` too, or embed from another notebook."
@@ -121,12 +121,12 @@ def _linked_in_public(site: Site) -> set[str]:
         if _is_named_as_solution(site, page.path):
             continue
         paths |= {notebook.path for notebook in site.course.notebooks_of(page)}
-        for address, secrecy in site.facts(page, Address):
-            target = secrecy in site.learners_see and site.addresses.resolve(address)
-            if isinstance(target, Target):
+        for address, visibility in site.facts(page, Url):
+            target = visibility in site.learners_see and site.addresses.resolve(address)
+            if isinstance(target, InternalUrl):
                 paths.add(target.page.path if target.page else target.path)
-        for reference, secrecy in site.facts(page, Reference):
-            if secrecy in site.learners_see and (named := site.course.find(reference.name)):
+        for reference, visibility in site.facts(page, Reference):
+            if visibility in site.learners_see and (named := site.course.find(reference.name)):
                 paths.add(named.path)
     return paths - {""}
 

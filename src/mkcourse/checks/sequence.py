@@ -7,8 +7,8 @@ from itertools import pairwise
 from mkcourse.checks.links import PRIVATE_TARGET, unknown_name
 from mkcourse.course.front_matter import NUMBERED_KINDS
 from mkcourse.course.model import Page
+from mkcourse.course.semester import day_of
 from mkcourse.course.settings import locate_setting
-from mkcourse.course.term import day_of
 from mkcourse.findings import Finding, Location, Rule, did_you_mean
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Link, Mention, Reference, walk

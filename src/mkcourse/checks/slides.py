@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from mkcourse.decks.nodes import Deck
+from mkcourse.export.chromium import deck_viewer
 from mkcourse.findings import Finding, Rule
 from mkcourse.linking.site import Site
-from mkcourse.projector.chromium import projector
+from mkcourse.markup.slides.nodes import Deck
 from mkcourse.views.slides.deck import in_order
 
 OVERFLOW = Rule("slide-overflow", "warning", "A slide holds more than fits on it.")
@@ -33,7 +33,7 @@ def overflow_findings(site: Site) -> list[Finding]:
     if not decks:
         return []
     findings = []
-    with projector(site, online=False) as show:
+    with deck_viewer(site, online=False) as show:
         for page, deck in decks:
             slides, _ = in_order(site, page, deck)
             measured = zip(slides, show(page).evaluate(_SPILLS), strict=True)

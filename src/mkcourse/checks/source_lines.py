@@ -3,7 +3,7 @@
 from functools import cache
 
 from mkcourse.files import read_text
-from mkcourse.findings import Location, Refused
+from mkcourse.findings import InputError, Location
 from mkcourse.linking.site import Site
 
 _LARGEST_MEGABYTES = 20
@@ -25,5 +25,5 @@ class SourceLines:
             return next((c.source.split("\n") for c in cells if c.number == cell), [])
         try:
             return read_text(self._site.project.root, path, _LARGEST_MEGABYTES).split("\n")
-        except Refused:
+        except InputError:
             return []

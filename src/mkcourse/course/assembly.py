@@ -13,11 +13,11 @@ from mkcourse.course.documents import Document
 from mkcourse.course.listing import file_order, is_index
 from mkcourse.course.model import GENERATED, Course, Page
 from mkcourse.course.numbering import TypedNaming, name_pages
-from mkcourse.course.outline import Entry, page_entries
+from mkcourse.course.outline import NavEntry, page_entries
 from mkcourse.course.project import Project
+from mkcourse.course.semester import Semester
 from mkcourse.course.settings import Settings
 from mkcourse.course.states import States
-from mkcourse.course.term import Term
 from mkcourse.findings import Finding
 
 
@@ -38,7 +38,7 @@ def assemble(
 
     modules = {_folder(d.uri): d for d in ordered if d.front.kind == "module" and is_index(d.uri)}
     around = {document.path: _modules_around(document, modules) for document in ordered}
-    term = Term(settings.term_start, settings.timezone)
+    term = Semester(settings.term_start, settings.timezone)
     states = States(project, term, time())
     publications = {d.path: states.of(d.front, [m.front for m in around[d.path]]) for d in ordered}
     namings = name_pages(
@@ -88,7 +88,7 @@ def _outline(
     documents: Mapping[str, Document],
     files: Collection[str],
     findings: list[Finding],
-) -> tuple[Entry, ...]:
+) -> tuple[NavEntry, ...]:
     """Notebooks and generated pages that the author has not placed go at the end."""
     paths = {document.uri: path for path, document in documents.items()}
     generated = {uri: path for uri, path in paths.items() if path.startswith(GENERATED)}
@@ -107,7 +107,7 @@ def _outline(
             outline.from_folders(left),
             key=lambda e: rank.get(posixpath.basename(e.path), len(named)),
         )
-        entries += (Entry(words["notebooks"], children=tuple(children)),)
+        entries += (NavEntry(words["notebooks"], children=tuple(children)),)
     return entries + outline.from_folders({u: p for u, p in generated.items() if p not in placed})
 
 

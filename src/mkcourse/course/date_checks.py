@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mkcourse.course.dates import TermDay, TypedDate
 from mkcourse.course.model import Page
-from mkcourse.course.term import Term, later
+from mkcourse.course.semester import Semester, later
 from mkcourse.findings import Finding, Rule
 
 NO_TERM_START = Rule("no-term-start", "error", "A date counts weeks, but the term has no start.")
@@ -16,7 +16,7 @@ OTHER_TERM = Rule("other-term", "error", "The first week's typed date is not `te
 LAST_WEEK = 99  # a date beyond it stands for "never", and belongs to no term
 
 
-def date_findings(pages: Collection[Page], term: Term) -> Iterator[Finding]:
+def date_findings(pages: Collection[Page], term: Semester) -> Iterator[Finding]:
     first_day = _first_typed_day(pages)
     for page in pages:
         for key, typed in {"date": page.front.date, "release": page.front.release}.items():

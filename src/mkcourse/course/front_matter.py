@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mkcourse.course import dates
-from mkcourse.course.passages import Passage
 from mkcourse.course.private_keys import NO, YES, foreign_privacy
+from mkcourse.course.source import SourceSpan
 from mkcourse.course.yaml_tree import BAD_YAML, Value, read_yaml
-from mkcourse.findings import Finding, Location, Refused, Rule, did_you_mean, near_miss
+from mkcourse.findings import Finding, InputError, Location, Rule, did_you_mean, near_miss
 
 MISSPELT_KEY = Rule("misspelt-key", "warning", "A key or setting is nearly one of ours.")
 MISSPELT_PRIVACY = Rule("misspelt-privacy", "error", "A slip would publish something private.")
@@ -42,8 +42,8 @@ class FrontMatter:
     id: str = ""
     number: int | None = None
     is_numbered: bool = True
-    summary: Passage | None = None
-    outcomes: tuple[Passage, ...] = ()
+    summary: SourceSpan | None = None
+    outcomes: tuple[SourceSpan, ...] = ()
     time: str = ""
     prerequisites: tuple[Name, ...] = ()
     source: tuple[Name, ...] = ()
@@ -54,14 +54,14 @@ class FrontMatter:
     date: dates.TypedDate | None = None
     stage: str = ""
     covers: tuple[Name, ...] = ()
-    due: tuple[Passage, ...] = ()
+    due: tuple[SourceSpan, ...] = ()
     status: str = ""  # in lower case; `states.py` knows which there are
     release: dates.TypedDate | None = None
     locations: Mapping[str, Location] = field(default_factory=dict)
     data: Mapping[str, Any] = field(default_factory=dict)  # all of it, for themes and plugins
     findings: tuple[Finding, ...] = ()
 
-    def passages(self) -> dict[str, tuple[Passage, ...]]:
+    def spans(self) -> dict[str, tuple[SourceSpan, ...]]:
         """The keys that hold Markdown."""
         summary = (self.summary,) if self.summary else ()
         return {"summary": summary, "outcomes": self.outcomes, "due": self.due}
@@ -111,7 +111,7 @@ def _names(value: Value) -> tuple[Name, ...]:
     return tuple(Name(word, value.location) for word in words if word)
 
 
-def _passages(value: Value) -> tuple[Passage, ...]:
+def _spans(value: Value) -> tuple[SourceSpan, ...]:
     return tuple(item.inline() for item in value.items())
 
 
@@ -149,7 +149,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "id": Value.text,
     "number": _number,
     "summary": Value.inline,
-    "outcomes": _passages,
+    "outcomes": _spans,
     "time": Value.text,
     "prerequisites": _names,
     "source": _names,
@@ -160,7 +160,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "date": _date,
     "stage": Value.text,
     "covers": _names,
-    "due": _passages,
+    "due": _spans,
     "status": lambda value: value.text().lower(),
     "release": _date,
 }
@@ -168,14 +168,14 @@ READERS: dict[str, Callable[[Value], Any]] = {
 _IF_UNREADABLE = {"status": "draft", "release": dates.NEVER}
 
 
-def read_front_matter(passage: Passage | None, default_kind: str | None) -> FrontMatter:
-    if passage is None:
+def read_front_matter(span: SourceSpan | None, default_kind: str | None) -> FrontMatter:
+    if span is None:
         return FrontMatter(default_kind)
     try:
-        tree, data = read_yaml(passage.text, passage.start)
+        tree, data = read_yaml(span.text, span.start)
         values = {key.lower(): value for key, value in tree.mapping().items()}
-    except Refused as refusal:
-        return FrontMatter(default_kind, release=dates.NEVER, findings=(refusal.finding,))
+    except InputError as error:
+        return FrontMatter(default_kind, release=dates.NEVER, findings=(error.finding,))
 
     data = data or {}
     found: dict[str, Any] = {"kind": default_kind}
@@ -189,8 +189,8 @@ def read_front_matter(passage: Passage | None, default_kind: str | None) -> Fron
         elif value.data and key not in ignored:
             try:
                 found[key] = READERS[key](value)
-            except Refused as refusal:
-                findings.append(refusal.finding)
+            except InputError as error:
+                findings.append(error.finding)
                 found |= {key: _IF_UNREADABLE[key]} if key in _IF_UNREADABLE else {}
     if found.get("number", 0) is None:
         found["is_numbered"] = values["number"].text().lower() in YES
@@ -222,20 +222,20 @@ _MISPLACED = re.compile(
 )
 
 
-def split_front_matter(text: str, path: str) -> tuple[Passage | None, Passage]:
-    """The front matter, if there is any, and the body. Raises `Refused`."""
+def split_front_matter(text: str, path: str) -> tuple[SourceSpan | None, SourceSpan]:
+    """The front matter, if there is any, and the body. Raises `InputError`."""
     opening = _OPENING.match(text)
     if not opening:
         if misplaced := _MISPLACED.match(text):  # as text, it would publish a draft
             at = Location(path, misplaced[0].count("\n") + 1)
             hint = "Start the file with a line of `---`, then `key: value` lines, then `---` again."
-            raise Refused(BAD_YAML.at(at, "This is not read as front matter.", hint))
-        return None, Passage(text, Location(path, 1))
+            raise InputError(BAD_YAML.at(at, "This is not read as front matter.", hint))
+        return None, SourceSpan(text, Location(path, 1))
     first = opening[0].count("\n")
     closing = _CLOSING.search(text, opening.end())
     if not closing:
         message, hint = "This front matter never ends.", "Close it with a line of `---`."
-        raise Refused(BAD_YAML.at(Location(path, first), message, hint))
-    front = Passage(text[opening.end() : closing.start()], Location(path, first + 1))
+        raise InputError(BAD_YAML.at(Location(path, first), message, hint))
+    front = SourceSpan(text[opening.end() : closing.start()], Location(path, first + 1))
     body_line = text.count("\n", 0, closing.end()) + 1
-    return front, Passage(text[closing.end() :], Location(path, body_line))
+    return front, SourceSpan(text[closing.end() :], Location(path, body_line))

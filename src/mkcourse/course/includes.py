@@ -11,10 +11,10 @@ from typing import Any
 from markdown import Markdown
 from pymdownx.snippets import SnippetExtension, SnippetMissingError, SnippetPreprocessor
 
-from mkcourse.course.passages import Line, Passage
 from mkcourse.course.project import Project
+from mkcourse.course.source import Line, SourceSpan
 from mkcourse.files import MEGABYTE, OUTSIDE, OVER_LIMIT, read_text
-from mkcourse.findings import Finding, Location, Refused, Rule
+from mkcourse.findings import Finding, InputError, Location, Rule
 
 MISSING_INCLUDE = Rule("missing-include", "error", "An included file or section does not exist.")
 
@@ -25,7 +25,7 @@ MAX_INCLUDES = 1000
 
 @dataclass(frozen=True)
 class Expansion:
-    passage: Passage
+    span: SourceSpan
     files: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
 
@@ -36,7 +36,7 @@ class _Includer(SnippetPreprocessor):  # type: ignore[misc]
     def __init__(self, project: Project, config: dict[str, Any]) -> None:
         super().__init__(config, Markdown())
         self.project = project
-        self.read: list[Passage] = []
+        self.read: list[SourceSpan] = []
         self.size = 0
         self.at = Location("")
 
@@ -46,20 +46,20 @@ class _Includer(SnippetPreprocessor):  # type: ignore[misc]
             return None
         if not self.project.contains(Path(file)):
             message = f"`{path}` is outside the course, so it cannot be included."
-            raise Refused(OUTSIDE.at(self.at, message, "Copy the file into the course."))
+            raise InputError(OUTSIDE.at(self.at, message, "Copy the file into the course."))
         name = self.project.path_of(file)
         text = read_text(self.project.root, name, PAGE_MEGABYTES)
-        self.read.append(Passage(text, Location(name, 1)))
+        self.read.append(SourceSpan(text, Location(name, 1)))
         self.size += len(text)
         if self.size > 5 * PAGE_MEGABYTES * MEGABYTE or len(self.read) > MAX_INCLUDES:
             message = f"This page is over the limit of {MAX_INCLUDES} includes or 10 MB included."
-            raise Refused(OVER_LIMIT.at(self.at, message, "Split the page."))
+            raise InputError(OVER_LIMIT.at(self.at, message, "Split the page."))
         return file
 
     def expand(self, directive: list[Line]) -> list[Line]:
         self.at, before = directive[0].location, len(self.read)
         texts = self.run(list(map(str, directive)))
-        typed = [line for passage in self.read[before:] for line in passage.lines()]
+        typed = [line for span in self.read[before:] for line in span.lines()]
         return list(_located(texts, typed, self.at))
 
 
@@ -78,12 +78,12 @@ def _located(texts: list[str], typed: list[Line], otherwise: Location) -> Iterat
         yield Line(text, typed[index].location)
 
 
-def expand_includes(passage: Passage, project: Project, *, is_page: bool = False) -> Expansion:
+def expand_includes(span: SourceSpan, project: Project, *, is_page: bool = False) -> Expansion:
     options = dict(project.extension_configs.get(SNIPPETS, {}))
     appended = options.pop("auto_append", [])
     appended = appended if is_page else []
-    if "8<-" not in passage.text and not appended:
-        return Expansion(passage)
+    if "8<-" not in span.text and not appended:
+        return Expansion(span)
 
     bases = options.get("base_path", [".", project.docs])
     bases = [bases] if isinstance(bases, str | os.PathLike) else bases
@@ -91,9 +91,9 @@ def expand_includes(passage: Passage, project: Project, *, is_page: bool = False
     options |= {"restrict_base_path": False, "url_download": False, "encoding": "utf-8-sig"}
     includer = _Includer(project, SnippetExtension(**options).getConfigs())
 
-    source = passage.lines()
+    source = span.lines()
     for name in appended:
-        source += [Line(text, passage.start) for text in ("", f'--8<-- "{name}"')]
+        source += [Line(text, span.start) for text in ("", f'--8<-- "{name}"')]
     lines: list[Line] = []
     findings = []
     remaining = iter(source)
@@ -113,9 +113,9 @@ def expand_includes(passage: Passage, project: Project, *, is_page: bool = False
         except SnippetMissingError as error:
             hint = "Give its path from the course's root. To show this line, put `;` before it."
             findings.append(MISSING_INCLUDE.at(line.location, f"{error}.", hint))
-        except Refused as refusal:
-            findings.append(refusal.finding)
+        except InputError as error:
+            findings.append(error.finding)
     origins = tuple(line.location for line in lines)
-    expanded = replace(passage, text="\n".join(lines), origins=origins)
+    expanded = replace(span, text="\n".join(lines), origins=origins)
     files = frozenset(included.start.path for included in includer.read)
     return Expansion(expanded, files, tuple(findings))

@@ -20,7 +20,7 @@ from urllib.parse import unquote
 from mkcourse.cache import digest
 from mkcourse.course.front_matter import FrontMatter, Name
 from mkcourse.course.listing import is_index
-from mkcourse.course.outline import Entry, without_number
+from mkcourse.course.outline import NavEntry, without_number
 from mkcourse.findings import Finding, Location
 
 GENERATED = "<generated>/"  # starts the path of a page that has no source file
@@ -80,7 +80,7 @@ class Page:
 @dataclass(frozen=True)
 class Course:
     pages: Mapping[str, Page]  # by path, in reading order
-    outline: tuple[Entry, ...]
+    outline: tuple[NavEntry, ...]
     findings: tuple[Finding, ...]
     next_release: float  # as `time.time` counts; from then on, the pages' states are out of date
 

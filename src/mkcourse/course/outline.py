@@ -16,17 +16,17 @@ BROKEN_NAV = Rule("broken-nav", "error", "An entry of `nav:` names no page.")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class NavEntry:
     """A page (`path`), an outside link (`url`), or a section (`children`)."""
 
     title: str = ""
     path: str = ""
     url: str = ""
-    children: "tuple[Entry, ...]" = ()
+    children: "tuple[NavEntry, ...]" = ()
     is_typed: bool = False  # the title is the author's, not made from a folder's name
 
 
-def page_entries(entries: Iterable[Entry]) -> Iterator[Entry]:
+def page_entries(entries: Iterable[NavEntry]) -> Iterator[NavEntry]:
     for entry in entries:
         if entry.path:
             yield entry
@@ -42,7 +42,7 @@ def title_from_name(name: str) -> str:
     return words.capitalize() if words.islower() else words
 
 
-def from_folders(paths: Mapping[str, str]) -> tuple[Entry, ...]:
+def from_folders(paths: Mapping[str, str]) -> tuple[NavEntry, ...]:
     """`paths` maps each page's place in the site to its path."""
     tree: dict[str, Any] = {}
     for uri in sorted(paths, key=file_order):
@@ -52,11 +52,11 @@ def from_folders(paths: Mapping[str, str]) -> tuple[Entry, ...]:
             branch = branch.setdefault(folder, {})
         branch[name] = paths[uri]
 
-    def entries(branch: dict[str, Any]) -> tuple[Entry, ...]:
+    def entries(branch: dict[str, Any]) -> tuple[NavEntry, ...]:
         return tuple(
-            Entry(path=item)
+            NavEntry(path=item)
             if isinstance(item, str)
-            else Entry(title_from_name(name), children=entries(item))
+            else NavEntry(title_from_name(name), children=entries(item))
             for name, item in branch.items()
         )
 
@@ -65,34 +65,34 @@ def from_folders(paths: Mapping[str, str]) -> tuple[Entry, ...]:
 
 def from_nav(
     project: Project, paths: Mapping[str, str], files: Iterable[str], findings: list[Finding]
-) -> tuple[Entry, ...]:
+) -> tuple[NavEntry, ...]:
     """Reads `nav:`. An entry that names a folder stands for its pages, in file order."""
     by_path = {path: path for path in paths.values()}
 
-    def read(item: Any, title: str = "") -> Iterator[Entry]:
+    def read(item: Any, title: str = "") -> Iterator[NavEntry]:
         if isinstance(item, dict):
             for name, value in item.items():
                 yield from read(value, str(name))
         elif isinstance(item, Sequence) and not isinstance(item, str):
             children = tuple(entry for child in item for entry in read(child))
-            yield from [Entry(title, children=children, is_typed=True)] if title else children
+            yield from [NavEntry(title, children=children, is_typed=True)] if title else children
         else:
             yield from target(str(item), title)
 
-    def target(name: str, title: str) -> Iterator[Entry]:
+    def target(name: str, title: str) -> Iterator[NavEntry]:
         uri = posixpath.normpath(name).lstrip("/")
         is_elsewhere_on_host = name.startswith("/") and not name.endswith(".md")
         if path := paths.get(uri) or by_path.get(project.in_docs(uri)):
-            yield Entry(title, path)
+            yield NavEntry(title, path)
         elif inside := {
             key.removeprefix(f"{uri}/"): path
             for key, path in paths.items()
             if key.startswith(f"{uri}/")
         }:
             name = title or title_from_name(posixpath.basename(uri))
-            yield Entry(name, children=from_folders(inside), is_typed=bool(title))
+            yield NavEntry(name, children=from_folders(inside), is_typed=bool(title))
         elif urlsplit(name).scheme or is_elsewhere_on_host or uri in files:
-            yield Entry(title, url=name)
+            yield NavEntry(title, url=name)
         elif not project.is_excluded(uri):
             known = paths if posixpath.splitext(uri)[1] else map(posixpath.dirname, paths)
             at, hint = locate_setting(project, name, "nav"), did_you_mean(uri, known)

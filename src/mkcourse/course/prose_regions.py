@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mkcourse.course.passages import Line, Passage
+from mkcourse.course.source import Line, SourceSpan
 from mkcourse.findings import Finding
 from mkcourse.solution_regions import TEXT_STUB, boundary, find_regions
 
@@ -26,11 +26,11 @@ def fenced_blocks(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
             opening = None
 
 
-def with_solution_blocks(passage: Passage) -> tuple[Passage, list[Finding]]:
+def with_solution_blocks(span: SourceSpan) -> tuple[SourceSpan, list[Finding]]:
     """Regions in fenced code are left for the renderer."""
-    if not _HAS_MARKER.search(passage.text.lower()):
-        return passage, []
-    lines = passage.lines()
+    if not _HAS_MARKER.search(span.text.lower()):
+        return span, []
+    lines = span.lines()
     fenced = {index for block, _ in fenced_blocks(lines) for index in block}
     prose = ["" if index in fenced else line for index, line in enumerate(lines)]
     regions, findings = find_regions(prose, lambda number: lines[number - 1].location)
@@ -45,4 +45,4 @@ def with_solution_blocks(passage: Passage) -> tuple[Passage, list[Finding]]:
             block += [Line(f"{margin}    {t.removeprefix(margin)}", t.location) for t in inside]
         lines[region.lines.start : region.lines.stop] = [*block, Line(margin, last.location)]
     origins = tuple(line.location for line in lines)
-    return replace(passage, text="\n".join(lines), origins=origins), findings
+    return replace(span, text="\n".join(lines), origins=origins), findings

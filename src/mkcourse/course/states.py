@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mkcourse.course.front_matter import FrontMatter
 from mkcourse.course.model import State
 from mkcourse.course.project import Project
-from mkcourse.course.term import Term
+from mkcourse.course.semester import Semester
 from mkcourse.course.yaml_tree import BAD_VALUE
 from mkcourse.findings import Finding, near_miss
 
@@ -23,7 +23,7 @@ class Publication(NamedTuple):
 class States:
     """The states of pages at the moment `now`. A page with an unknown status is a draft."""
 
-    def __init__(self, project: Project, term: Term, now: float) -> None:
+    def __init__(self, project: Project, term: Semester, now: float) -> None:
         own = project.extra.get("status")
         badges = [str(name).lower() for name in own] if isinstance(own, dict) else []
         self._known = {"", *OUR_STATUSES, *MATERIAL_STATUSES, *badges}

@@ -10,7 +10,7 @@ from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
 from mkcourse.course.yaml_tree import Value, read_yaml
 from mkcourse.files import read_text
-from mkcourse.findings import Finding, Location, Refused, did_you_mean
+from mkcourse.findings import Finding, InputError, Location, did_you_mean
 from mkcourse.web.templating import FOLDER
 
 FILE = "words.yml"
@@ -28,8 +28,8 @@ def read_words(project: Project, settings: Settings) -> tuple[dict[str, str], li
         path = project.path_of(project.templates / FILE)
         try:
             typed = read_yaml(read_text(project.root, path, 1), Location(path, 1))[0].mapping()
-        except Refused as refusal:
-            findings.append(refusal.finding)
+        except InputError as error:
+            findings.append(error.finding)
     for key, value in typed.items():
         if key not in words:
             message = f"The interface has no word `{key}`."
@@ -37,8 +37,8 @@ def read_words(project: Project, settings: Settings) -> tuple[dict[str, str], li
             continue
         try:
             words[key] = _translation(key, value)
-        except Refused as refusal:
-            findings.append(refusal.finding)
+        except InputError as error:
+            findings.append(error.finding)
     return words | dict(settings.labels), findings
 
 

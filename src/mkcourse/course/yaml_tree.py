@@ -6,9 +6,9 @@ from typing import Any
 
 import yaml
 
-from mkcourse.course.passages import Passage
+from mkcourse.course.source import SourceSpan
 from mkcourse.files import OVER_LIMIT
-from mkcourse.findings import Location, Refused, Rule
+from mkcourse.findings import InputError, Location, Rule
 
 BAD_YAML = Rule("bad-yaml", "error", "Front matter or a YAML block cannot be read.")
 BAD_VALUE = Rule("bad-value", "error", "A key or setting has a value that it cannot take.")
@@ -27,8 +27,8 @@ class Value:
     location: Location
     start: Location
 
-    def refuse(self, message: str, hint: str = "") -> Refused:
-        return Refused(BAD_VALUE.at(self.location, message, hint))
+    def refuse(self, message: str, hint: str = "") -> InputError:
+        return InputError(BAD_VALUE.at(self.location, message, hint))
 
     def text(self) -> str:
         if not isinstance(self.data, str):
@@ -51,8 +51,8 @@ class Value:
             )
         return {}
 
-    def inline(self) -> Passage:
-        return Passage(self.text(), self.start, "inline")
+    def inline(self) -> SourceSpan:
+        return SourceSpan(self.text(), self.start, "inline")
 
 
 class _Loader(yaml.CSafeLoader):
@@ -70,7 +70,7 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", _timestamp)
 
 
 def read_yaml(text: str, start: Location) -> tuple[Value, Any]:
-    """The tree, and the same as ordinary data. Raises `Refused`."""
+    """The tree, and the same as ordinary data. Raises `InputError`."""
     try:
         _hold_limits(text, start)
         loader = _Loader(text)
@@ -90,7 +90,7 @@ def read_yaml(text: str, start: Location) -> tuple[Value, Any]:
         line = mark.line if mark else 0
         if (tight := _NO_SPACE.search(text)) and text.count("\n", 0, tight.start()) <= line:
             line, hint = text.count("\n", 0, tight.start()), f"Put a space after `{tight[0]}`."
-        raise Refused(BAD_YAML.at(_at(start, line), message, hint)) from None
+        raise InputError(BAD_YAML.at(_at(start, line), message, hint)) from None
 
 
 def _at(start: Location, offset: int) -> Location:
@@ -112,7 +112,7 @@ def _hold_limits(text: str, start: Location) -> None:
             sizes[anchor] = count - before
         if len(opened) > MAX_DEPTH or count > MAX_VALUES:
             message = f"This YAML is over the limit of {MAX_DEPTH} levels or {MAX_VALUES:,} values."
-            raise Refused(OVER_LIMIT.at(start, message, "Use fewer aliases and less nesting."))
+            raise InputError(OVER_LIMIT.at(start, message, "Use fewer aliases and less nesting."))
 
 
 def _tree(node: yaml.Node, start: Location) -> Value:
@@ -130,7 +130,7 @@ def _tree(node: yaml.Node, start: Location) -> Value:
             for other in _tree(value, start).items():
                 merged = other.mapping() | merged
         elif name in own:
-            raise Refused(BAD_YAML.at(at, f"`{name}` is given twice.", "Keep one of the two."))
+            raise InputError(BAD_YAML.at(at, f"`{name}` is given twice.", "Keep one of the two."))
         else:
             own[name] = replace(_tree(value, start), location=at)
     return Value(merged | own, here, here)

@@ -10,21 +10,21 @@ from mkdocs.structure.files import File, Files
 
 from mkcourse.checks.audit import audit
 from mkcourse.checks.reports import as_text
-from mkcourse.checks.running import check_site, fails, settle
+from mkcourse.checks.runner import apply_settings, check_site, fails
 from mkcourse.checks.source_lines import SourceLines
 from mkcourse.course.project import Project
 from mkcourse.findings import Finding
 from mkcourse.hook.files import from_course
-from mkcourse.hook.pages import Edition, navigation, page_files
+from mkcourse.hook.pages import SiteProvider, navigation, page_files
 from mkcourse.hook.taken_pages import taken_page_findings
 from mkcourse.linking.site import Site
 from mkcourse.pipeline import Pipeline
 
 
-def whole_site(config: MkDocsConfig, site: Site, edition: Edition) -> list[File]:
+def whole_site(config: MkDocsConfig, site: Site, provider: SiteProvider) -> list[File]:
     """Every file of ours, for MkDocs to write. Sets `nav` to match."""
     config.nav = navigation(site)
-    return [*from_course(config, site), *page_files(config, site, edition)]
+    return [*from_course(config, site), *page_files(config, site, provider)]
 
 
 class Build:
@@ -37,11 +37,11 @@ class Build:
 
     def review(self, config: MkDocsConfig, files: Files) -> None:
         """Once other plugins have had their say."""
-        self._report(settle(self._site, taken_page_findings(self._site, files)), config)
+        self._report(apply_settings(self._site, taken_page_findings(self._site, files)), config)
 
     def audit(self, config: MkDocsConfig, folder: Path) -> None:
         """Stops the build if the finished site in `folder` holds private text."""
-        self._report(settle(self._site, audit(self._site, folder)), config)
+        self._report(apply_settings(self._site, audit(self._site, folder)), config)
 
     def _report(self, findings: Sequence[Finding], config: MkDocsConfig) -> None:
         if shown := [finding for finding in findings if finding.severity != "note"]:

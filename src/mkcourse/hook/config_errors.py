@@ -14,7 +14,7 @@ from mkdocs.exceptions import MkDocsException
 
 from mkcourse.course.yaml_tree import read_yaml
 from mkcourse.files import read_text
-from mkcourse.findings import Finding, Location, Refused
+from mkcourse.findings import Finding, InputError, Location
 from mkcourse.hook.failures import CANNOT_BUILD
 
 _MEGABYTES = 10
@@ -24,7 +24,7 @@ _QUOTED = re.compile(r"""(?<!\w)['"]([^'"\n]+)['"]""")
 
 @contextmanager
 def locating_errors(file: Path) -> Iterator[None]:
-    """Raises `Refused` in place of MkDocs's own error about the configuration in `file`."""
+    """Raises `InputError` in place of MkDocs's own error about the configuration in `file`."""
     logger, log = logging.getLogger(f"{mkdocs.__name__}.config"), BufferingHandler(10_000)
     log.setLevel(logging.WARNING)
     logger.addHandler(log)
@@ -32,13 +32,15 @@ def locating_errors(file: Path) -> Iterator[None]:
         yield
     except MkDocsException as error:
         if isinstance(error.__context__, yaml.YAMLError):
-            raise Refused(_bad_yaml(file, error.__context__)) from None
+            raise InputError(_bad_yaml(file, error.__context__)) from None
         # MkDocs logs the cause of a bad setting, and raises an error that has none.
         for record in sorted(log.buffer, key=lambda record: -record.levelno):
             if "configuration" in error.message and (found := _LOGGED.match(record.getMessage())):
-                raise Refused(_bad_setting(file, found[1], found[2])) from None
+                raise InputError(_bad_setting(file, found[1], found[2])) from None
         if error.message.startswith("Inherited"):
-            raise Refused(_bad_setting(config_files(file)[-2], "INHERIT", error.message)) from None
+            raise InputError(
+                _bad_setting(config_files(file)[-2], "INHERIT", error.message)
+            ) from None
         raise
     finally:
         logger.removeHandler(log)
@@ -68,8 +70,8 @@ def _bad_yaml(file: Path, error: yaml.YAMLError) -> Finding:
     if not isinstance(error, yaml.constructor.ConstructorError):
         try:
             read_yaml(read_text(file.parent, path, _MEGABYTES), Location(path, 1))
-        except Refused as refusal:  # it knows where an unclosed bracket or quote began
-            return refusal.finding
+        except InputError as located:  # it knows where an unclosed bracket or quote began
+            return located.finding
     message = f"This value cannot be read: {getattr(error, 'problem', error)}."
     hint = "Check its spelling, and that the package it names is installed."
     return CANNOT_BUILD.at(Location(path, mark.line + 1 if mark else None), message, hint)

@@ -39,7 +39,7 @@ log = logging.getLogger(mkdocs.__name__)  # a fork of MkDocs has another name
 class Events:
     def __init__(self) -> None:
         self.preview: Preview | None = None
-        self.edition: Build | Preview | None = None
+        self.provider: Build | Preview | None = None
         self.staging: Staging | None = None
         self.is_dirty = False
         self.warnings = CountHandler(level=logging.WARNING)
@@ -70,24 +70,24 @@ class Events:
     def on_pre_build(self, config: MkDocsConfig) -> None:
         assert self.staging
         refuse_sources(self.staging.site, config)
-        self.edition = self.preview or Build(read_project(config, audience_asked_for()))
-        self.edition.prepare(config)
+        self.provider = self.preview or Build(read_project(config, audience_asked_for()))
+        self.provider.prepare(config)
         self.staging.begin()
 
     @event_priority(50)
     def on_files(self, files: Files, config: MkDocsConfig) -> Files:
-        assert self.edition
-        every = [*from_theme_and_plugins(files, config), *self.edition.files(config)]
+        assert self.provider
+        every = [*from_theme_and_plugins(files, config), *self.provider.files(config)]
         return Files({file.src_uri: file for file in every}.values())
 
     @event_priority(LAST)
     def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
-        assert self.edition
-        env.bytecode_cache = bytecode_cache(self.edition.pipeline.project.cache / "theme")
-        if isinstance(self.edition, Build):
-            self.edition.review(config, files)
+        assert self.provider
+        env.bytecode_cache = bytecode_cache(self.provider.pipeline.project.cache / "theme")
+        if isinstance(self.provider, Build):
+            self.provider.review(config, files)
         else:
-            self.edition.take_theme(config, env, files)
+            self.provider.take_theme(config, env, files)
 
     # Search reads `page.content` between these two, and the theme after them.
     @event_priority(FIRST)
@@ -105,25 +105,25 @@ class Events:
 
     @event_priority(LAST)
     def on_post_build(self, config: MkDocsConfig) -> None:
-        assert self.staging and self.edition
-        if isinstance(self.edition, Build):
-            self.edition.audit(config, self.staging.folder)
+        assert self.staging and self.provider
+        if isinstance(self.provider, Build):
+            self.provider.audit(config, self.staging.folder)
             if not (config.strict and self.warnings.get_counts()):  # or MkDocs is about to fail
                 self.staging.publish(dirty=self.is_dirty)
             config.site_dir = str(self.staging.site)
         else:
-            with self.edition.lock:
+            with self.provider.lock:
                 self.staging.replace_all()
                 config.site_dir = str(self.staging.site)
-                self.edition.on_built()
-        self.edition.pipeline.prune()
+                self.provider.on_built()
+        self.provider.pipeline.prune()
         self._end_build()
 
     def on_build_error(self, error: Exception) -> None:
         self._end_build()
         if is_disk_failure(error):
             raise Abort(disk_failure(error)) from None
-        if self.edition and (finding := template_finding(error, self.edition.pipeline.project)):
+        if self.provider and (finding := template_finding(error, self.provider.pipeline.project)):
             if self.preview and self.preview.is_serving:
                 return  # it shows the finding, and goes on
             click.echo(as_text([finding], None), err=True)
@@ -131,12 +131,12 @@ class Events:
 
     @event_priority(LAST)  # so that other plugins get MkDocs's own server
     def on_serve(self, server: "LiveReloadServer", config: MkDocsConfig, builder: Any) -> Any:
-        assert self.edition
+        assert self.provider
         if self.preview:
             from mkcourse.hook.preview.loop import Loop
 
             return Loop(self.preview, server, config, builder)
-        project = self.edition.pipeline.project  # `serve --clean` shows a plain build
+        project = self.provider.pipeline.project  # `serve --clean` shows a plain build
         for path in (project.root / NOTEBOOKS, project.overrides, *project.root.glob("*.bib")):
             if path.exists():
                 server.watch(str(path))
@@ -144,9 +144,9 @@ class Events:
 
     def on_shutdown(self) -> None:
         self._end_build()
-        if self.edition:
-            self.edition.pipeline.close()
-        self.preview = self.edition = None
+        if self.provider:
+            self.provider.pipeline.close()
+        self.preview = self.provider = None
 
     def _end_build(self) -> None:
         log.removeHandler(self.warnings)

@@ -12,7 +12,7 @@ from jinja2 import TemplateError, TemplateSyntaxError
 
 import mkcourse
 from mkcourse.course.project import Project
-from mkcourse.findings import Finding, Location, Refused, Rule
+from mkcourse.findings import Finding, InputError, Location, Rule
 
 BROKEN_TEMPLATE = Rule("broken-template", "error", "One of the course's templates fails.")
 CANNOT_BUILD = Rule("cannot-build", "error", "The configuration or a hook stops the preview.")
@@ -49,7 +49,7 @@ def template_finding(error: BaseException, project: Project) -> Finding | None:
 
 
 def any_finding(error: BaseException, project: Project) -> Finding:
-    if isinstance(error, Refused):
+    if isinstance(error, InputError):
         return error.finding
     text = getattr(error, "message", None) or f"{type(error).__name__}: {error}"
     at = place_in_course(error, project.root) or Location(project.config_file)

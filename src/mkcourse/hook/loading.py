@@ -9,7 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
 
 from mkcourse.course.project import CONFIG_NAMES, Audience, Project
-from mkcourse.findings import CannotRun, Refused
+from mkcourse.findings import CannotRun, InputError
 from mkcourse.hook.config_errors import locating_errors
 from mkcourse.hook.failures import disk_failure, is_disk_failure, place_in_course
 from mkcourse.hook.project import is_our_hook, read_project
@@ -31,9 +31,9 @@ def _load_config(file: Path) -> MkDocsConfig:
     try:
         with locating_errors(file):
             return load_config(str(file))
-    except Refused as refusal:
+    except InputError as error:
         refuse_stock_plugins(file, plugins_as_typed(file))
-        finding = refusal.finding
+        finding = error.finding
         raise Abort(f"{finding.location}: {finding.message} {finding.hint}") from None
 
 

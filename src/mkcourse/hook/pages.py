@@ -13,14 +13,14 @@ from mkdocs.structure.toc import get_toc
 
 from mkcourse.course.documents import MARKDOWN_SUFFIXES
 from mkcourse.course.model import Page
-from mkcourse.course.outline import Entry
+from mkcourse.course.outline import NavEntry
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
 from mkcourse.pipeline import Pipeline
 from mkcourse.views.page import WebPage, write_page
 
 
-class Edition(Protocol):
+class SiteProvider(Protocol):
     """Where a page gets its content, at the moment when MkDocs asks for it."""
 
     pipeline: Pipeline
@@ -31,15 +31,17 @@ class Edition(Protocol):
 class CoursePage(MkDocsPage):
     """MkDocs neither reads nor renders it, but plugins see it as any other page."""
 
-    def __init__(self, file: File, config: MkDocsConfig, page: Page, edition: Edition) -> None:
+    def __init__(
+        self, file: File, config: MkDocsConfig, page: Page, provider: SiteProvider
+    ) -> None:
         super().__init__(str(escape(nav_title(page))), file, config)  # themes take titles as HTML
         self.meta = dict(page.front.data)
         self.course_page = page
         self.update_date = "1980-01-01"  # or the day of the build is stamped on sitemap.xml.gz
-        self._path, self._edition = page.path, edition
+        self._path, self._provider = page.path, provider
 
     def read_source(self, config: MkDocsConfig) -> None:
-        site = self._edition.site_for(self._path)
+        site = self._provider.site_for(self._path)
         self.markdown = self._as_read = self._visible_markdown(site)
         self._web = web = self._write(site)
         self.meta = {**web.meta, "title": str(escape(web.title))}
@@ -49,8 +51,8 @@ class CoursePage(MkDocsPage):
     def render(self, config: MkDocsConfig, files: Files) -> None:
         web = self._web
         if self.markdown and self._as_read and self.markdown != self._as_read:
-            site = self._edition.site_for(self._path)
-            site = self._edition.pipeline.with_markdown(site, self._path, self.markdown)
+            site = self._provider.site_for(self._path)
+            site = self._provider.pipeline.with_markdown(site, self._path, self.markdown)
             web = self._write(site)
             self.markdown = self._visible_markdown(site)  # a plugin may have added a solution
         self.content, self.searchable = str(web.html), str(web.searchable)
@@ -80,7 +82,7 @@ def markdown_uri(page: Page) -> str:
     return page.uri if is_markdown else f"{posixpath.splitext(page.uri)[0]}.md"
 
 
-def page_files(config: MkDocsConfig, site: Site, edition: Edition) -> Iterator[File]:
+def page_files(config: MkDocsConfig, site: Site, provider: SiteProvider) -> Iterator[File]:
     for page in site.pages:
         # As "not in nav", so that MkDocs does not report what the author has left out.
         file = File(
@@ -96,14 +98,14 @@ def page_files(config: MkDocsConfig, site: Site, edition: Edition) -> Iterator[F
         elif page.kind == "notebook":
             file.abs_src_path = str(site.project.root / page.path)
             file.edit_uri = posixpath.relpath(page.path, site.project.docs)
-        CoursePage(file, config, page, edition)
+        CoursePage(file, config, page, provider)
         yield file
 
 
 def navigation(site: Site) -> list[Any]:
     """The outline as a `nav:` setting, less the pages that this build does not have."""
 
-    def items(entries: Iterable[Entry]) -> Iterator[Any]:
+    def items(entries: Iterable[NavEntry]) -> Iterator[Any]:
         for entry in entries:
             if entry.url:
                 yield {entry.title or entry.url: entry.url}
@@ -115,7 +117,7 @@ def navigation(site: Site) -> list[Any]:
     return list(items(site.course.outline))
 
 
-def _section_title(site: Site, entry: Entry) -> str:
+def _section_title(site: Site, entry: NavEntry) -> str:
     """A section that opens with its folder's index page takes that page's title."""
     first = site.course.pages.get(entry.children[0].path)
     if not first or not first.is_index or not site.privacy.is_listed(first):

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from mkcourse.files import read_text
-from mkcourse.findings import Refused
-from mkcourse.markup.nodes import Heading, Parts, Rendered, walk
+from mkcourse.findings import InputError
+from mkcourse.markup.nodes import Heading, Parts, RenderedPage, walk
 from mkcourse.notebooks.reading import NOTEBOOK_MEGABYTES
 
 SCROLL_TO = re.compile(r"(?:^|&)scrollTo=([^&]*)")
@@ -15,20 +15,20 @@ SCROLL_TO = re.compile(r"(?:^|&)scrollTo=([^&]*)")
 _LABEL = re.compile(r'<div class="notebook-cell[^"]*" id="([^"&]+)"')
 
 
-def cell_anchors(root: Path, path: str, rendered: Rendered) -> dict[str, str]:
+def cell_anchors(root: Path, path: str, rendered: RenderedPage) -> dict[str, str]:
     """For each cell's id, the first public anchor in that cell, or else the last one before it."""
     anchors, last = {}, ""
     # A cell has two passages, its stub and itself. A cell of front matter has none.
-    stubs, passages = rendered.passages[::2], rendered.passages[1::2]
-    cells = _cells(root, path)[-len(passages) :]
-    for cell, stub, passage in zip(cells, stubs, passages, strict=False):
-        own = _public_anchors(stub + passage)
+    stubs, spans = rendered.spans[::2], rendered.spans[1::2]
+    cells = _cells(root, path)[-len(spans) :]
+    for cell, stub, span in zip(cells, stubs, spans, strict=False):
+        own = _public_anchors(stub + span)
         for name in (cell.get("id"), (cell.get("metadata") or {}).get("id")):
             anchors[str(name)] = own[0] if own else last
         last = own[-1] if own else last
     # Colab's link to a section has the heading's words for an id.
     headings = (
-        n for n, secrecy in rendered.facts if isinstance(n, Heading) and secrecy == "public"
+        n for n, visibility in rendered.facts if isinstance(n, Heading) and visibility == "public"
     )
     return {re.sub(r"\W+", "_", heading.plain()): heading.id for heading in headings} | anchors
 
@@ -38,15 +38,15 @@ def _cells(root: Path, path: str) -> list[dict[str, Any]]:
     try:
         cells = json.loads(read_text(root, path, NOTEBOOK_MEGABYTES))["cells"]
         return [cell for cell in cells if isinstance(cell.get("metadata") or {}, dict)]
-    except (Refused, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return []
 
 
-def _public_anchors(passage: Parts) -> list[str]:
+def _public_anchors(span: Parts) -> list[str]:
     anchors = []
-    for part, secrecy in walk(passage):
-        if secrecy == "public" and isinstance(part, Heading):
+    for part, visibility in walk(span):
+        if visibility == "public" and isinstance(part, Heading):
             anchors.append(part.id)
-        elif secrecy == "public" and isinstance(part, str):
+        elif visibility == "public" and isinstance(part, str):
             anchors += _LABEL.findall(part)
     return anchors

@@ -13,8 +13,8 @@ from mkcourse.course.model import Course, Page
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
 from mkcourse.findings import Finding
-from mkcourse.linking.addresses import Addresses
-from mkcourse.markup.nodes import Embed, Node, Parts, Rendered, Secrecy, walk
+from mkcourse.linking.urls import UrlResolver
+from mkcourse.markup.nodes import Embed, Node, Parts, RenderedPage, Visibility, walk
 from mkcourse.notebooks.display import Display, Embeddable
 from mkcourse.notebooks.model import Notebook, Run
 from mkcourse.web.templating import Templates
@@ -35,14 +35,14 @@ class Embedded:
     source: Embeddable
     content: Parts
     caption: Parts
-    visibility: Secrecy  # of its cell
+    visibility: Visibility  # of its cell
 
     @property
     def is_solution(self) -> bool:
         return self.visibility != "public"
 
 
-def learners_see(settings: Settings) -> frozenset[Secrecy]:
+def learners_see(settings: Settings) -> frozenset[Visibility]:
     return frozenset(["public", "solution"] if settings.publish_solutions else ["public"])
 
 
@@ -56,7 +56,7 @@ class LinkedCourse:
     cache: Cache
     course: Course
     documents: Mapping[str, Document]
-    rendered: Mapping[str, Rendered]
+    rendered: Mapping[str, RenderedPage]
     computations: Mapping[str, Computation]
     waiting: Mapping[str, Notebook]  # those that have yet to run as they now are
     bibliography: Bibliography
@@ -85,36 +85,36 @@ class LinkedCourse:
         }
 
     @cached_property
-    def addresses(self) -> Addresses:
-        return Addresses(
+    def addresses(self) -> UrlResolver:
+        return UrlResolver(
             self.project, self.course, self.files, self.made, self.paired, self.rendered
         )
 
     @cached_property
-    def learners_see(self) -> frozenset[Secrecy]:
+    def learners_see(self) -> frozenset[Visibility]:
         return learners_see(self.settings)
 
     @cached_property
-    def readers_see(self) -> frozenset[Secrecy]:
+    def readers_see(self) -> frozenset[Visibility]:
         """The same, for this build's audience."""
         is_learner = self.project.audience == "learner"
         return self.learners_see if is_learner else frozenset(["public", "solution", "notes"])
 
-    def facts(self, page: Page, kind: type[N]) -> Iterator[tuple[N, Secrecy]]:
+    def facts(self, page: Page, kind: type[N]) -> Iterator[tuple[N, Visibility]]:
         """The page's own nodes of one kind, whoever may see them."""
         return iter(self.rendered[page.path].by_type.get(kind, ()))  # type: ignore[arg-type]
 
-    def facts_with_embeds(
+    def nodes_with_embeds(
         self, page: Page, kind: type[N], follows: Callable[[Embedded], bool] = bool
-    ) -> Iterator[tuple[N, Secrecy]]:
+    ) -> Iterator[tuple[N, Visibility]]:
         if Embed not in self.rendered[page.path].by_type:
             yield from self.facts(page, kind)
             return
-        for node, secrecy in self.rendered[page.path].facts:
+        for node, visibility in self.rendered[page.path].facts:
             if isinstance(node, kind):
-                yield node, secrecy
+                yield node, visibility
             if isinstance(node, Embed) and (found := self.embedded(node, page)) and follows(found):
-                inside = walk(found.content + found.caption, secrecy)
+                inside = walk(found.content + found.caption, visibility)
                 yield from ((part, hidden) for part, hidden in inside if isinstance(part, kind))
 
     def notebook_of(self, embed: Embed, page: Page) -> Page | None:

@@ -15,15 +15,15 @@ from pathlib import Path
 from mkcourse.course.listing import is_backup
 from mkcourse.course.model import Page
 from mkcourse.course.outline import page_entries
-from mkcourse.course.term import Term
-from mkcourse.linking.addresses import Target
+from mkcourse.course.semester import Semester
 from mkcourse.linking.linked_course import LinkedCourse
-from mkcourse.markup.nodes import Address, Embed, Reference, Secrecy
+from mkcourse.linking.urls import InternalUrl
+from mkcourse.markup.nodes import Embed, Reference, Url, Visibility
 from mkcourse.notebooks.private_code import public_inputs
 
 _THEME_SUFFIXES = (".css", ".js", ".html")
 
-Use = tuple[str, Secrecy]
+Use = tuple[str, Visibility]
 """The path of a page or file that a page needs, and the visibility of the place that needs it."""
 
 
@@ -95,9 +95,9 @@ class Privacy:
         return {
             used
             for user, uses in self._uses.items()
-            for used, secrecy in uses
-            if secrecy not in site.learners_see or site.course.pages[user].state != "published"
-            if self._can_be_withheld(used, secrecy not in (*site.learners_see, "comment"))
+            for used, visibility in uses
+            if visibility not in site.learners_see or site.course.pages[user].state != "published"
+            if self._can_be_withheld(used, visibility not in (*site.learners_see, "comment"))
         }
 
     def _can_be_withheld(self, path: str, is_for_a_solution: bool) -> bool:
@@ -142,7 +142,7 @@ class Privacy:
 
     def _folder_state(self, index: Page) -> str:
         """A planned module's folder is open, unless it has a `release` that is still to come."""
-        term = Term(self._site.settings.term_start, self._site.settings.timezone)
+        term = Semester(self._site.settings.term_start, self._site.settings.timezone)
         is_early = index.release and term.timestamp(index.release) > time.time()
         return "unreleased" if index.state == "planned" and is_early else index.state
 
@@ -152,18 +152,18 @@ class Privacy:
 
     def _uses_of(self, page: Page) -> Iterator[Use]:
         site = self._site
-        for address, secrecy in site.facts_with_embeds(page, Address):
+        for address, visibility in site.nodes_with_embeds(page, Url):
             target = site.addresses.resolve(address)
-            if isinstance(target, Target) and target.page is not page:
+            if isinstance(target, InternalUrl) and target.page is not page:
                 used = target.page.path if target.page else target.path
                 # A comment that names a notebook does not make it private.
-                yield from [(used, secrecy)] if secrecy != "comment" or target.path else []
-        for reference, secrecy in site.facts(page, Reference):
+                yield from [(used, visibility)] if visibility != "comment" or target.path else []
+        for reference, visibility in site.facts(page, Reference):
             if (named := site.course.find(reference.name)) and named is not page:
-                yield named.path, secrecy
-        for embed, secrecy in site.facts(page, Embed):
+                yield named.path, visibility
+        for embed, visibility in site.facts(page, Embed):
             if (notebook := site.notebook_of(embed, page)) and notebook is not page:
-                yield notebook.path, secrecy
+                yield notebook.path, visibility
         for notebook in site.course.notebooks_of(page):
             yield notebook.path, "public"
         for named in site.course.find_all((*page.front.prerequisites, *page.front.covers)):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from mkcourse.cache import digest
-from mkcourse.course.passages import Line, Passage
 from mkcourse.course.prose_regions import fenced_blocks
-from mkcourse.decks.directives import NAMES as SLIDE_DIRECTIVES
+from mkcourse.course.source import Line, SourceSpan
 from mkcourse.linking.linked_course import LinkedCourse
-from mkcourse.markup.nodes import Directive, Rendered, Secrecy, strip_tags, walk
+from mkcourse.markup.nodes import Directive, RenderedPage, Visibility, strip_tags, walk
+from mkcourse.markup.slides.directives import NAMES as SLIDE_DIRECTIVES
 from mkcourse.solution_regions import learner_code, may_have_markers
 
 _CODE_OR_COMMENT = re.compile(r"\\.|(?<!`)(`++).{0,999}?(?<!`)\1(?!`)|<!--((?s:.*?))(?:--!?>|\Z)")
@@ -19,13 +19,13 @@ _FOR_A_PLUGIN = re.compile(r"more|(?:material/|md:)\w.*")  # an excerpt's end, t
 
 @dataclass(frozen=True, slots=True)
 class PrivateText:
-    secrecy: Secrecy
-    passage: Passage
+    visibility: Visibility
+    span: SourceSpan
 
     @classmethod
-    def of(cls, secrecy: Secrecy, lines: Sequence[Line]) -> Self:
+    def of(cls, visibility: Visibility, lines: Sequence[Line]) -> Self:
         origins = tuple(line.location for line in lines)
-        return cls(secrecy, Passage("\n".join(lines), origins[0], origins=origins))
+        return cls(visibility, SourceSpan("\n".join(lines), origins[0], origins=origins))
 
 
 class SplitMarkdown(NamedTuple):
@@ -33,17 +33,17 @@ class SplitMarkdown(NamedTuple):
     private: list[PrivateText]  # each run of lines that was taken out
 
 
-def split_markdown(site: LinkedCourse, path: str, visible: Collection[Secrecy]) -> SplitMarkdown:
+def split_markdown(site: LinkedCourse, path: str, visible: Collection[Visibility]) -> SplitMarkdown:
     """Of a page, or of all the Markdown cells of a notebook."""
     document, private_lines = site.documents[path], site.rendered[path].private_lines
-    passages = [each for each in document.manuscript.body if each.text and each.form != "html"]
-    text = "\n\n".join(passage.text for passage in passages)
-    has_solutions = any(passage.is_solution for passage in passages)
+    spans = [each for each in document.page_source.body if each.text and each.form != "html"]
+    text = "\n\n".join(span.text for span in spans)
+    has_solutions = any(span.is_solution for span in spans)
     if not (private_lines or has_solutions or "<!--" in text or may_have_markers(text)):
         return SplitMarkdown(text, [])
 
     def split() -> SplitMarkdown:
-        parts = [_split(site, path, passage, visible) for passage in passages]
+        parts = [_split(site, path, span, visible) for span in spans]
         private = [text for part in parts for text in part.private]
         return SplitMarkdown("\n\n".join(part.visible for part in parts), private)
 
@@ -53,27 +53,29 @@ def split_markdown(site: LinkedCourse, path: str, visible: Collection[Secrecy]) 
 
 
 def _split(
-    site: LinkedCourse, path: str, passage: Passage, visible: Collection[Secrecy]
+    site: LinkedCourse, path: str, span: SourceSpan, visible: Collection[Visibility]
 ) -> SplitMarkdown:
     rendered = site.rendered[path]
-    if passage.is_solution and "solution" not in visible:
-        return SplitMarkdown("", [PrivateText("solution", passage)])
-    lines = passage.lines()
+    if span.is_solution and "solution" not in visible:
+        return SplitMarkdown("", [PrivateText("solution", span)])
+    lines = span.lines()
     remains, comments = _without_comments(site, path, lines, visible)
-    with_notes = {at for c in comments if c.secrecy == "notes" for at in c.passage.origins}
+    with_notes = {at for c in comments if c.visibility == "notes" for at in c.span.origins}
 
     kept: dict[int, str] = {}
-    runs: list[tuple[Secrecy, list[Line]]] = []
+    runs: list[tuple[Visibility, list[Line]]] = []
     is_running = False
-    secrecies = _line_secrecies(rendered, lines)
-    for index, (line, rest, secrecy) in enumerate(zip(lines, remains, secrecies, strict=True)):
-        if secrecy in visible or (secrecy == "notes" and line.location in with_notes):
+    visibilities = _line_visibilities(rendered, lines)
+    for index, (line, rest, visibility) in enumerate(
+        zip(lines, remains, visibilities, strict=True)
+    ):
+        if visibility in visible or (visibility == "notes" and line.location in with_notes):
             is_running = is_running and not rest.strip()
             if rest.strip() or rest == line:  # a blank line would end a table or a paragraph
                 kept[index] = rest
             continue
         if not is_running:
-            runs.append((secrecy, []))
+            runs.append((visibility, []))
         runs[-1][1].append(Line(rest, line.location))
         kept[index], is_running = "", True
     private = [PrivateText.of(*run) for run in runs]
@@ -82,13 +84,13 @@ def _split(
     return SplitMarkdown("\n".join(kept.values()), private + comments)
 
 
-def _line_secrecies(rendered: Rendered, lines: list[Line]) -> list[Secrecy]:
+def _line_visibilities(rendered: RenderedPage, lines: list[Line]) -> list[Visibility]:
     """Code may be included twice, in a task and in its solution. Each time, it is as its fence."""
-    secrecies = [rendered.private_lines.get(line.location, "public") for line in lines]
+    visibilities = [rendered.private_lines.get(line.location, "public") for line in lines]
     for block, _ in fenced_blocks(lines) if rendered.private_lines else ():
-        if secrecies[block.start - 1] == "public":
-            secrecies[block.start : block.stop] = ["public" for _ in block]
-    return secrecies
+        if visibilities[block.start - 1] == "public":
+            visibilities[block.start : block.stop] = ["public" for _ in block]
+    return visibilities
 
 
 def _stub_fenced_code(lines: list[Line], kept: dict[int, str]) -> list[PrivateText]:
@@ -109,7 +111,7 @@ def _stub_fenced_code(lines: list[Line], kept: dict[int, str]) -> list[PrivateTe
 
 
 def _without_comments(
-    site: LinkedCourse, path: str, lines: list[Line], visible: Collection[Secrecy]
+    site: LinkedCourse, path: str, lines: list[Line], visible: Collection[Visibility]
 ) -> tuple[list[str], list[PrivateText]]:
     """What is left of each line, and the comments. Directives and comments in code stay."""
     if not any("<!--" in line for line in lines):
@@ -121,24 +123,24 @@ def _without_comments(
     for found in _CODE_OR_COMMENT.finditer("\n".join(prose)):
         if found[2] is None or " ".join(found[0].split()) in shown:
             continue
-        secrecy = _secrecy(site, path, found[2].strip())
-        if secrecy not in visible:
+        visibility = _visibility(site, path, found[2].strip())
+        if visibility not in visible:
             index += text.count("\n", done, found.start())
             texts = found[2].split("\n")
             places = (line.location for line in lines[index : index + len(texts)])
-            comments.append(PrivateText.of(secrecy, list(map(Line, texts, places))))
+            comments.append(PrivateText.of(visibility, list(map(Line, texts, places))))
             pieces += [text[done : found.start()], "\n" * (len(texts) - 1)]
             done, index = found.end(), index + len(texts) - 1
     return "".join([*pieces, text[done:]]).split("\n"), comments
 
 
-def _shown_comments(rendered: Rendered) -> str:
+def _shown_comments(rendered: RenderedPage) -> str:
     """The page's text, if indented code or raw HTML puts a comment in it."""
     html = "".join(part for part, _ in walk(rendered.body) if isinstance(part, str))
     return " ".join(f"{html} {strip_tags(html)}".split()) if "!--" in html else ""
 
 
-def _secrecy(site: LinkedCourse, path: str, comment: str) -> Secrecy:
+def _visibility(site: LinkedCourse, path: str, comment: str) -> Visibility:
     page, name = site.course.pages[path], comment.partition(":")[0].strip().lower()
     if page.kind == "deck" and name in ((*SLIDE_DIRECTIVES,) if ":" in comment else ("step",)):
         return "notes" if name == "notes" else "public"

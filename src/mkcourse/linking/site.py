@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from mkcourse.course.model import Page
-from mkcourse.linking.citing import Citing
+from mkcourse.linking.citations import Citations
 from mkcourse.linking.linked_course import Computation, Embedded, LinkedCourse
 from mkcourse.linking.privacy import Privacy
 from mkcourse.markup.nodes import Directive, Node
@@ -28,8 +28,8 @@ class Site(LinkedCourse):
         return Privacy(self)
 
     @cached_property
-    def citing(self) -> Citing:
-        return Citing(self)
+    def citing(self) -> Citations:
+        return Citations(self)
 
     @cached_property
     def pages(self) -> list[Page]:
@@ -45,12 +45,14 @@ class Site(LinkedCourse):
 
     def shown(self, page: Page, kind: type[N]) -> list[N]:
         """The nodes of one kind that this build's audience sees on the page."""
-        found = self.facts_with_embeds(page, kind, self.may_show)
-        return [node for node, secrecy in found if secrecy in self.readers_see]
+        found = self.nodes_with_embeds(page, kind, self.may_show)
+        return [node for node, visibility in found if visibility in self.readers_see]
 
     def own_shown(self, page: Page, kind: type[N]) -> list[N]:
         """The same, less those in what the page embeds."""
-        return [node for node, secrecy in self.facts(page, kind) if secrecy in self.readers_see]
+        return [
+            node for node, visibility in self.facts(page, kind) if visibility in self.readers_see
+        ]
 
     def has_directive(self, page: Page, *names: str) -> bool:
         return any(node.name in names for node in self.shown(page, Directive))

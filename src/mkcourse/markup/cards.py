@@ -6,57 +6,57 @@ from typing import Any
 
 from markupsafe import Markup
 
-from mkcourse.course.passages import Passage
+from mkcourse.course.source import SourceSpan
 from mkcourse.course.yaml_tree import Value
-from mkcourse.markup.draft import Draft
+from mkcourse.markup.context import ParseContext
 from mkcourse.markup.options import UNSUPPORTED, choice, entries, number, switch
 
 TONES = ("accent", "good", "bad", "muted", "surface")
 ROLES = ("user", "assistant", "system")
 
 
-def _html(draft: Draft) -> Any:
-    return draft.templates.macros("cards.html")
+def _html(context: ParseContext) -> Any:
+    return context.templates.macros("cards.html")
 
 
 def _text(value: Value | None) -> str:
     return value.text() if value else ""
 
 
-def _phrase(draft: Draft, value: Value | None) -> Markup:
-    return draft.inline(value.text(), value.start) if value else Markup()
+def _phrase(context: ParseContext, value: Value | None) -> Markup:
+    return context.inline(value.text(), value.start) if value else Markup()
 
 
-def _blocks(draft: Draft, value: Value | None) -> Markup:
-    return draft.markdown(Passage(value.text(), value.start).lines()) if value else Markup()
+def _blocks(context: ParseContext, value: Value | None) -> Markup:
+    return context.markdown(SourceSpan(value.text(), value.start).lines()) if value else Markup()
 
 
-def _conversation(draft: Draft, spec: Value) -> str:
+def _conversation(context: ParseContext, spec: Value) -> str:
     def message(value: Value) -> dict[str, str]:
-        keys = entries(draft, value, "role", "content", "model", "side", needs="content")
+        keys = entries(context, value, "role", "content", "model", "side", needs="content")
         role = _text(keys.get("role")) or "user"
         is_known = role.lower() in ROLES  # any other speaker stands where the assistant does
         return {
             "role": role.lower() if is_known else "assistant",
-            "name": draft.words[f"role_{role.lower()}"] if is_known else role,
-            "model": _phrase(draft, keys.get("model")),
+            "name": context.words[f"role_{role.lower()}"] if is_known else role,
+            "model": _phrase(context, keys.get("model")),
             "side": _text(keys.get("side")),
-            "content": _blocks(draft, keys["content"]),
+            "content": _blocks(context, keys["content"]),
         }
 
-    keys = entries(draft, spec, "messages", "size", needs="messages")
+    keys = entries(context, spec, "messages", "size", needs="messages")
     runs = groupby(map(message, keys["messages"].items()), key=lambda one: bool(one["side"]))
     turns = [(side_by_side, list(messages)) for side_by_side, messages in runs]
-    return str(_html(draft).conversation(turns, number(keys.get("size"))))
+    return str(_html(context).conversation(turns, number(keys.get("size"))))
 
 
-def _box(draft: Draft, spec: Value) -> str:
-    keys = entries(draft, spec, "title", "content", "tone", "size", "align", "compact")
+def _box(context: ParseContext, spec: Value) -> str:
+    keys = entries(context, spec, "title", "content", "tone", "size", "align", "compact")
     if not keys.keys() & {"title", "content"}:
         raise spec.refuse("This box is empty.", "Give it a `title` or some `content`.")
-    html = _html(draft).box(
-        title=_phrase(draft, keys.get("title")),
-        content=_blocks(draft, keys.get("content")),
+    html = _html(context).box(
+        title=_phrase(context, keys.get("title")),
+        content=_blocks(context, keys.get("content")),
         tone=choice(keys.get("tone"), TONES, "accent"),
         align=choice(keys.get("align"), ("left", "center", "right")),
         compact=switch(keys.get("compact")),
@@ -65,21 +65,21 @@ def _box(draft: Draft, spec: Value) -> str:
     return str(html)
 
 
-def _flow(draft: Draft, spec: Value) -> str:
+def _flow(context: ParseContext, spec: Value) -> str:
     def step(value: Value) -> tuple[Markup, Markup, str]:
         is_title = isinstance(value.data, str)
-        keys = {"title": value} if is_title else entries(draft, value, "title", "text", "tone")
-        title, text = _phrase(draft, keys.get("title")), _phrase(draft, keys.get("text"))
+        keys = {"title": value} if is_title else entries(context, value, "title", "text", "tone")
+        title, text = _phrase(context, keys.get("title")), _phrase(context, keys.get("text"))
         return title, text, choice(keys.get("tone"), TONES, "muted")
 
     def row(value: Value) -> tuple[Markup, list[tuple[Markup, Markup, str]]]:
-        keys = entries(draft, value, "title", "steps", needs="steps")
-        return _phrase(draft, keys.get("title")), list(map(step, keys["steps"].items()))
+        keys = entries(context, value, "title", "steps", needs="steps")
+        return _phrase(context, keys.get("title")), list(map(step, keys["steps"].items()))
 
-    keys = entries(draft, spec, "rows", "caption", needs="rows")
+    keys = entries(context, spec, "rows", "caption", needs="rows")
     rows = list(map(row, keys["rows"].items()))
     longest = max((len(steps) for _, steps in rows), default=0)
-    return str(_html(draft).flow(rows, longest, _phrase(draft, keys.get("caption"))))
+    return str(_html(context).flow(rows, longest, _phrase(context, keys.get("caption"))))
 
 
 def _address(value: Value) -> str:
@@ -90,15 +90,15 @@ def _address(value: Value) -> str:
     return value.text()
 
 
-def _iframe(draft: Draft, spec: Value) -> str:
+def _iframe(context: ParseContext, spec: Value) -> str:
     fixed = ("loading", "scrolling", "frameborder", "preserve_keyboard")
     known = ("src", "title", "width", "height", "allowfullscreen", "style", *fixed)
-    keys = entries(draft, spec, *known, needs="src")
+    keys = entries(context, spec, *known, needs="src")
     for key in filter(keys.__contains__, fixed):
         hint = "Remove it: a frame loads when it is first shown, and scrolls if it must."
-        draft.report(UNSUPPORTED.at(keys[key].location, f"`{key}` has no effect here.", hint))
+        context.report(UNSUPPORTED.at(keys[key].location, f"`{key}` has no effect here.", hint))
     width = _text(keys.get("width")) or "100%"
-    html = _html(draft).iframe(
+    html = _html(context).iframe(
         src=_address(keys["src"]),
         title=_text(keys.get("title")),
         width=width if re.fullmatch(r"[0-9]{1,3}%", width) else f"{number(keys['width']):g}px",
@@ -106,23 +106,23 @@ def _iframe(draft: Draft, spec: Value) -> str:
         fullscreen=switch(keys.get("allowfullscreen"), default=True),
         style=_text(keys.get("style")),
     )
-    return draft.html(html, keys["src"].location)
+    return context.html(html, keys["src"].location)
 
 
-def _builtwith(draft: Draft, spec: Value) -> str:
-    keys = entries(draft, spec, "repo", "url", "label", "stars", "icon")
+def _builtwith(context: ParseContext, spec: Value) -> str:
+    keys = entries(context, spec, "repo", "url", "label", "stars", "icon")
     repo, stars = _text(keys.get("repo")), _text(keys.get("stars"))
     if stars.lower() in ("auto", "true"):
         message, hint = "The build does not ask GitHub for stars.", "Give a number, or `false`."
-        draft.report(UNSUPPORTED.at(keys["stars"].location, message, hint))
-    html = _html(draft).builtwith(
-        label=_text(keys.get("label")) or draft.words["built_with"],
+        context.report(UNSUPPORTED.at(keys["stars"].location, message, hint))
+    html = _html(context).builtwith(
+        label=_text(keys.get("label")) or context.words["built_with"],
         name=repo or "mkcourse",
         url=_address(keys["url"]) if "url" in keys else repo and f"https://github.com/{repo}",
         stars=stars if stars[:1].isdigit() else "",
         icon=switch(keys.get("icon"), default=True),
     )
-    return draft.html(html, spec.location)
+    return context.html(html, spec.location)
 
 
 CARDS = {

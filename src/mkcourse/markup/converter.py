@@ -8,8 +8,8 @@ from markupsafe import Markup, escape
 from selectolax.lexbor import LexborHTMLParser
 
 from mkcourse.course.front_matter import NUMBERED_KINDS
-from mkcourse.course.passages import Line
-from mkcourse.markup.draft import Draft
+from mkcourse.course.source import Line
+from mkcourse.markup.context import ParseContext
 from mkcourse.markup.extension import CourseExtension, make_markdown
 from mkcourse.markup.passes import (
     abbreviations,
@@ -50,7 +50,7 @@ class Converter:
             self._converters[inline] = ours, make_markdown(ours, extensions, configs)
         self._labels = tuple(words[kind] for kind in NUMBERED_KINDS)
 
-    def markdown(self, draft: Draft, lines: Sequence[Line], *, inline: bool) -> Markup:
+    def markdown(self, context: ParseContext, lines: Sequence[Line], *, inline: bool) -> Markup:
         if inline:
             text = " ".join(" ".join(lines).split())
             if _PLAIN_WORDS.fullmatch(text) and not any(word in text for word in self._labels):
@@ -59,27 +59,27 @@ class Converter:
         if not any(map(str.strip, lines)):
             return Markup()
         ours, markdown = self._converters[inline]
-        ours.begin(draft, lines)
+        ours.begin(context, lines)
         markdown.parser.state.clear()  # an earlier refusal may have left it in mid-block
         html = markdown.reset().convert("\n".join(lines))
         if inline:
             html = html.removeprefix("<p>").removesuffix("</p>")
-        return self._read(draft, html, lines, (ids.make_ids_unique, *PASSES))
+        return self._read(context, html, lines, (ids.make_ids_unique, *PASSES))
 
-    def html(self, draft: Draft, html: str, lines: Sequence[Line]) -> Markup:
+    def html(self, context: ParseContext, html: str, lines: Sequence[Line]) -> Markup:
         """It keeps its ids, which its own scripts and styles may name."""
-        return self._read(draft, html, lines, PASSES)
+        return self._read(context, html, lines, PASSES)
 
     def _read(
         self,
-        draft: Draft,
+        context: ParseContext,
         html: str,
         lines: Sequence[Line],
         passes: Sequence[Callable[[Fragment], None]],
     ) -> Markup:
-        html = draft.stash.with_raw_html(html)
+        html = context.stash.with_raw_html(html)
         body = LexborHTMLParser(f"<!doctype html><body>{html}").css("body")[0]
-        fragment = Fragment(draft, body, lines)
+        fragment = Fragment(context, body, lines)
         tidying.tidy(fragment, html)
         for read in passes:
             read(fragment)

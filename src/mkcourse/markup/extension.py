@@ -9,17 +9,17 @@ from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
-from mkcourse.course.passages import Line
+from mkcourse.course.source import Line
 from mkcourse.markup.blocks.builder import BARE, Builder
 from mkcourse.markup.blocks.checks import check_blocks
 from mkcourse.markup.blocks.parser import parse
 from mkcourse.markup.blocks.private_lines import private_lines
+from mkcourse.markup.context import ParseContext
 from mkcourse.markup.dialect import short_name
-from mkcourse.markup.draft import Draft
 from mkcourse.markup.link_labels import LinkLabels
 from mkcourse.markup.passes.questions import SEALED
+from mkcourse.markup.placeholders import RESERVED
 from mkcourse.markup.scanner import Grammar, Scanner, Source
-from mkcourse.markup.stash import RESERVED
 
 NEEDED = (
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "sane_lists", "tables"),
@@ -39,8 +39,8 @@ class CourseExtension(Extension):
         super().__init__()
         self._grammar, self._inline = grammar, inline
 
-    def begin(self, draft: Draft, lines: Sequence[Line]) -> None:
-        self._draft = draft
+    def begin(self, context: ParseContext, lines: Sequence[Line]) -> None:
+        self._context = context
         self._lines = [Line(RESERVED.sub("", line), line.location) for line in lines]
 
     def extendMarkdown(self, md: Markdown) -> None:
@@ -70,17 +70,19 @@ class CourseExtension(Extension):
             lines += [Line(line, location) for line in text.split("\n")]
         if self._inline:
             source = Source("\n".join(lines))
-            return [Scanner(self._draft, lines, source, inline=True).scan(self._grammar)]
+            return [Scanner(self._context, lines, source, inline=True).scan(self._grammar)]
         superfences: Any = self._md.preprocessors["fenced_code_block"]
         document = parse(
             lines, indented_code=not superfences.config["disable_indented_code_blocks"]
         )
-        draft, is_deck = self._draft, self._draft.manuscript.kind == "deck"
+        context, is_deck = self._context, self._context.page_source.kind == "deck"
         is_claimed = self._builder.is_claimed
-        draft.findings += check_blocks(document, lines, is_claimed)
-        for index, secrecy in private_lines(document, lines, is_claimed, is_deck=is_deck).items():
-            draft.private_lines.setdefault(lines[index].location, secrecy)
-        return [self._builder.begin(draft, lines, document)]
+        context.findings += check_blocks(document, lines, is_claimed)
+        for index, visibility in private_lines(
+            document, lines, is_claimed, is_deck=is_deck
+        ).items():
+            context.private_lines.setdefault(lines[index].location, visibility)
+        return [self._builder.begin(context, lines, document)]
 
 
 class _Step(Preprocessor):

@@ -15,7 +15,7 @@ from typing import Literal, TypeAlias
 from mkcourse.findings import Finding, Location, Vocabulary
 
 Parts: TypeAlias = "tuple[str | Node, ...]"
-Secrecy = Literal["public", "solution", "notes", "comment"]
+Visibility = Literal["public", "solution", "notes", "comment"]
 
 
 class Node:
@@ -39,7 +39,7 @@ class Formula(Node):
 
 
 @dataclass(eq=False)
-class Address(Node):
+class Url(Node):
     """A URL in an attribute, typed on the page at `base`."""
 
     url: str
@@ -50,7 +50,7 @@ class Address(Node):
 
 @dataclass(eq=False)
 class Link(Node):
-    address: Address
+    address: Url
     attributes: Mapping[str, str]
     text: Parts
 
@@ -179,7 +179,7 @@ class Task(Node):
 
 
 @dataclass(eq=False)
-class Term(Node):
+class GlossaryTerm(Node):
     """An entry of the glossary."""
 
     id: str
@@ -194,7 +194,7 @@ class Term(Node):
 class Private(Node):
     """Written only for an audience that may see it."""
 
-    secrecy: Secrecy
+    visibility: Visibility
     body: Parts
     title: Parts = ()
     is_folded: bool = False
@@ -207,15 +207,15 @@ class Private(Node):
 
 
 @dataclass(frozen=True)
-class Rendered:
+class RenderedPage:
     title: Heading | None = None  # the first level-one heading, where `passages` still has it
-    passages: tuple[Parts, ...] = ()  # one for each passage of the manuscript's body
+    spans: tuple[Parts, ...] = ()  # one for each passage of the manuscript's body
     fields: Mapping[str, tuple[Parts, ...]] = field(default_factory=dict)
     embeds: Mapping[str, tuple[Parts, Parts]] = field(default_factory=dict)  # output and caption
-    facts: tuple[tuple[Node, Secrecy], ...] = ()  # in reading order
-    anchors: Mapping[str, Secrecy] = field(default_factory=dict)
+    facts: tuple[tuple[Node, Visibility], ...] = ()  # in reading order
+    anchors: Mapping[str, Visibility] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # anchors as other tools spell them
-    private_lines: Mapping[Location, Secrecy] = field(default_factory=dict)  # of its Markdown
+    private_lines: Mapping[Location, Visibility] = field(default_factory=dict)  # of its Markdown
     findings: tuple[Finding, ...] = ()
 
     @cached_property
@@ -223,8 +223,8 @@ class Rendered:
         return Vocabulary(self.anchors)
 
     @cached_property
-    def by_type(self) -> Mapping[type[Node], list[tuple[Node, Secrecy]]]:
-        groups: dict[type[Node], list[tuple[Node, Secrecy]]] = {}
+    def by_type(self) -> Mapping[type[Node], list[tuple[Node, Visibility]]]:
+        groups: dict[type[Node], list[tuple[Node, Visibility]]] = {}
         for fact in self.facts:
             groups.setdefault(type(fact[0]), []).append(fact)
         return groups
@@ -233,25 +233,29 @@ class Rendered:
     def body(self) -> Parts:
         """Solution cells that follow one another are folded as one."""
         body: list[str | Node] = []
-        for is_solution, passages in groupby(filter(None, self.passages), _is_solution_cell):
-            parts = tuple(part for passage in passages for part in passage)
+        for is_solution, spans in groupby(filter(None, self.spans), _is_solution_cell):
+            parts = tuple(part for span in spans for part in span)
             body += [Private("solution", parts, is_folded=True)] if is_solution else parts
         return tuple(body)
 
 
-def _is_solution_cell(passage: Parts) -> bool:
-    only = passage[0] if len(passage) == 1 else None
-    return isinstance(only, Private) and only.secrecy == "solution" and not only.is_folded
+def _is_solution_cell(span: Parts) -> bool:
+    only = span[0] if len(span) == 1 else None
+    return isinstance(only, Private) and only.visibility == "solution" and not only.is_folded
 
 
-def walk(parts: Parts, secrecy: Secrecy = "public") -> Iterator[tuple[str | Node, Secrecy]]:
+def walk(
+    parts: Parts, visibility: Visibility = "public"
+) -> Iterator[tuple[str | Node, Visibility]]:
     """Every part in reading order, with the secrecy of its place."""
     for part in parts:
-        yield part, secrecy
+        yield part, visibility
         if isinstance(part, Private):
-            yield from walk(part.children(), part.secrecy if secrecy != "notes" else secrecy)
+            yield from walk(
+                part.children(), part.visibility if visibility != "notes" else visibility
+            )
         elif isinstance(part, Node):
-            yield from walk(part.children(), secrecy)
+            yield from walk(part.children(), visibility)
 
 
 _TAG = re.compile(r"<[^<>]*>")

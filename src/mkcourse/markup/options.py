@@ -1,4 +1,4 @@
-"""Reading the options of a card, a slide or a deck. A bad value raises `Refused`."""
+"""Reading the options of a card, a slide or a deck. A bad value raises `InputError`."""
 
 import re
 from collections.abc import Collection
@@ -6,17 +6,19 @@ from collections.abc import Collection
 from mkcourse.course.front_matter import MISSPELT_KEY
 from mkcourse.course.yaml_tree import Value
 from mkcourse.findings import Rule, did_you_mean
-from mkcourse.markup.draft import Draft
+from mkcourse.markup.context import ParseContext
 
 UNSUPPORTED = Rule("unsupported-option", "warning", "An option of another tool has no effect here.")
 
 
-def entries(draft: Draft, value: Value, *known: str, needs: str = "") -> dict[str, Value]:
+def entries(context: ParseContext, value: Value, *known: str, needs: str = "") -> dict[str, Value]:
     """A mapping's entries that have a value. Any other key than those `known` is reported."""
     found = {key.lower(): entry for key, entry in value.mapping().items() if entry.data}
     for key in sorted(found.keys() - set(known)):
         hint = did_you_mean(key, known, f"The keys are {', '.join(known)}.")
-        draft.report(MISSPELT_KEY.at(found.pop(key).location, f"`{key}` means nothing here.", hint))
+        context.report(
+            MISSPELT_KEY.at(found.pop(key).location, f"`{key}` means nothing here.", hint)
+        )
     if needs and needs not in found:
         raise value.refuse(f"This has no `{needs}`.", f"Add a line that starts `{needs}:`.")
     return found

@@ -13,11 +13,11 @@ from html import escape
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from mkcourse.course.passages import Line
+from mkcourse.course.source import Line
 from mkcourse.findings import Location
-from mkcourse.markup.draft import Draft
+from mkcourse.markup.context import ParseContext
 from mkcourse.markup.nodes import Node, Parts
-from mkcourse.markup.stash import IDLE_BRACKET, Held, Shape
+from mkcourse.markup.placeholders import IDLE_BRACKET, Placeholder, Shape
 
 T = TypeVar("T")
 
@@ -62,7 +62,7 @@ class Source:
 class Scanner:
     def __init__(
         self,
-        draft: Draft,
+        context: ParseContext,
         lines: Sequence[Line],
         source: Source,
         *,
@@ -70,7 +70,7 @@ class Scanner:
         is_table: bool = False,
         is_raw: bool = False,
     ) -> None:
-        self.draft, self.source = draft, source
+        self.context, self.source = context, source
         self.inline, self.is_table = inline, is_table
         self.is_raw = is_raw  # HTML, in which there is math but no Markdown
         self.open_brackets: deque[int] = deque()
@@ -138,15 +138,15 @@ class Scanner:
         shape: Shape = "inline",
     ) -> int:
         """Puts a placeholder here, for `node` or else for what `make` gives."""
-        held = Held(self.text[start:end], self.location(start), make, shape, node)
-        return self.replace(start, end, self.draft.stash.hold(held))
+        held = Placeholder(self.text[start:end], self.location(start), make, shape, node)
+        return self.replace(start, end, self.context.stash.hold(held))
 
     def hold_text(self, start: int, end: int) -> int:
         text = escape(self.text[start:end])
         return self.hold(start, end, make=lambda: (text,))
 
     def mark(self, position: int) -> str:
-        return self.draft.stash.mark(self.location(position))
+        return self.context.stash.mark(self.location(position))
 
     def _line_index(self, position: int) -> int:
         return bisect_right(self._line_starts, position) - 1

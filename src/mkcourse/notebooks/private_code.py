@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from mkcourse.findings import Finding, Location, Refused
+from mkcourse.findings import Finding, InputError, Location
 from mkcourse.notebooks.imports import imported
 from mkcourse.notebooks.model import Notebook, Run
 from mkcourse.notebooks.reading import parse_ipynb
@@ -93,7 +93,7 @@ def learner_copy(path: str, file: Path) -> tuple[bytes | None, tuple[Finding, ..
     text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
     if not may_have_markers(text):
         return None, ()
-    with suppress(Refused):  # then it is no notebook
+    with suppress(InputError):  # then it is no notebook
         if path.lower().endswith(".ipynb"):
             return _learner_notebook(parse_ipynb(path, text), text)
     found = learner_text(path, text)

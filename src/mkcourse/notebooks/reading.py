@@ -9,7 +9,7 @@ from typing import Any
 
 from mkcourse.cache import Cache, digest
 from mkcourse.files import MEGABYTE, read_text
-from mkcourse.findings import Finding, Location, Refused, Rule
+from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.notebooks.hiding import ignored_hiding, quarto_tags
 from mkcourse.notebooks.model import Cell, Notebook, Output
 from mkcourse.notebooks.options import (
@@ -47,7 +47,7 @@ def is_notebook(file: Path) -> bool:
 
 
 def read_notebook(root: Path, path: str, cache: Cache) -> Notebook:
-    """Raises `Refused` if there is no notebook to be had; lesser faults are in its `findings`."""
+    """Raises `InputError` if it cannot be read at all; lesser faults are in its `findings`."""
     is_script = path.lower().endswith(".py")
     text = read_text(root, path, SCRIPT_MEGABYTES if is_script else NOTEBOOK_MEGABYTES)
     parse = _parse_script if is_script else parse_ipynb
@@ -61,14 +61,14 @@ def parse_ipynb(path: str, text: str) -> Notebook:
         conflict = re.search(r"^<{7} ", text, re.MULTILINE)
         hint = "It holds a merge conflict: keep one side." if conflict else SAVE_AGAIN
         message = f"This notebook is not valid JSON: {error.msg}."
-        raise Refused(BAD_NOTEBOOK.at(Location(path, error.lineno), message, hint)) from None
+        raise InputError(BAD_NOTEBOOK.at(Location(path, error.lineno), message, hint)) from None
     except (RecursionError, ValueError):
         raise _damaged(Location(path), "its JSON is past Python's limits") from None
     match document:
         case {"nbformat": int(version)} if version != 4:
             message = f"This notebook is in format {version}, and only format 4 can be read."
             hint = f"Convert it: `jupyter nbconvert --to notebook --inplace {path}`."
-            raise Refused(BAD_NOTEBOOK.at(Location(path), message, hint))
+            raise InputError(BAD_NOTEBOOK.at(Location(path), message, hint))
         case {"cells": list(cells)}:
             starts = [Location(path, 1, index + 1) for index in range(len(cells))]
             return _notebook(path, text, document, starts)
@@ -83,7 +83,7 @@ def _parse_script(path: str, text: str) -> Notebook:
     except Exception as error:  # jupytext passes on whatever its parsers raise
         message = f"This script cannot be read as a notebook: {str(error).splitlines()[0]}."
         hint = "Check the header between its `# ---` lines, and its `# %%` lines."
-        raise Refused(BAD_NOTEBOOK.at(Location(path, 1), message, hint)) from None
+        raise InputError(BAD_NOTEBOOK.at(Location(path, 1), message, hint)) from None
 
     # jupytext keeps no line numbers, but each line of a cell ends a line of the script.
     lines = text.split("\n")
@@ -223,5 +223,5 @@ def _mapping(holder: Mapping[str, Any], key: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _damaged(location: Location, reason: str) -> Refused:
-    return Refused(BAD_NOTEBOOK.at(location, f"This notebook is damaged: {reason}.", SAVE_AGAIN))
+def _damaged(location: Location, reason: str) -> InputError:
+    return InputError(BAD_NOTEBOOK.at(location, f"This notebook is damaged: {reason}.", SAVE_AGAIN))

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from mkcourse.course.documents import Document, prepare_markdown
 from mkcourse.course.front_matter import FrontMatter, read_front_matter
-from mkcourse.course.passages import Manuscript, Passage
 from mkcourse.course.project import Project
+from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.course.yaml_tree import BAD_YAML
 from mkcourse.findings import Location
 from mkcourse.linking.linked_course import Computation
@@ -34,38 +34,42 @@ def notebook_document(project: Project, uri: str, computation: Computation) -> D
     body = []
     includes: set[str] = set()
     for cell in notebook.cells:
-        stub = Passage(display.stubs.get(cell.number, ""), cell.start, "html")
-        passage = Passage(display.cells.get(cell.number, ""), cell.start, "html")
+        stub = SourceSpan(display.stubs.get(cell.number, ""), cell.start, "html")
+        span = SourceSpan(display.cells.get(cell.number, ""), cell.start, "html")
         if cell.kind == "markdown" and not is_removed(cell):
-            expansion = prepare_markdown(Passage(_markdown(cell, computation), cell.start), project)
-            stub = Passage(cell.stub, Location(notebook.path))  # the cell's own lines are private
-            passage = expansion.passage
+            expansion = prepare_markdown(
+                SourceSpan(_markdown(cell, computation), cell.start), project
+            )
+            stub = SourceSpan(
+                cell.stub, Location(notebook.path)
+            )  # the cell's own lines are private
+            span = expansion.span
             includes |= expansion.files
             findings += expansion.findings
         if cell.visibility == "notes" and project.audience == "learner":
-            body += [stub, _commented_out(passage)]  # `publish_solutions` must not publish it
+            body += [stub, _commented_out(span)]  # `publish_solutions` must not publish it
         else:
-            body += [stub, replace(passage, is_solution=cell.visibility != "public")]
+            body += [stub, replace(span, is_solution=cell.visibility != "public")]
 
-    fields = front.passages() | {"lead": _lead(body)}
+    fields = front.spans() | {"lead": _lead(body)}
     starts = {cell.number: cell.start for cell in notebook.cells}
     embeds = {
         label: (
-            Passage(embed.html, starts[embed.cell], "html"),
-            Passage(embed.caption, starts[embed.cell], "inline"),
+            SourceSpan(embed.html, starts[embed.cell], "html"),
+            SourceSpan(embed.caption, starts[embed.cell], "inline"),
         )
         for label, embed in display.embeds.items()
     }
-    manuscript = Manuscript(notebook.path, "notebook", tuple(body), fields, embeds=embeds)
-    return Document(uri, front, manuscript, frozenset(includes), tuple(findings))
+    page_source = PageSource(notebook.path, "notebook", tuple(body), fields, embeds=embeds)
+    return Document(uri, front, page_source, frozenset(includes), tuple(findings))
 
 
 def _front_matter(notebook: Notebook) -> FrontMatter:
     """That of its first cell, with the `status` and `release` of its metadata."""
     start = notebook.front_matter_start
-    front = read_front_matter(Passage(notebook.front_matter, start) if start else None, None)
+    front = read_front_matter(SourceSpan(notebook.front_matter, start) if start else None, None)
     for text, at in notebook.metadata_keys:
-        more = read_front_matter(Passage(text, at), None)
+        more = read_front_matter(SourceSpan(text, at), None)
         findings = [*front.findings, *more.findings]
         for key in ("status", "release"):
             if getattr(front, key) and getattr(more, key) and key in front.locations:
@@ -80,19 +84,19 @@ def _front_matter(notebook: Notebook) -> FrontMatter:
     return front
 
 
-def _commented_out(passage: Passage) -> Passage:
-    text = passage.text if passage.form == "markdown" else ""
-    return replace(passage, text=text and f"<!-- (notes) {text.replace('--', '- -')} -->")
+def _commented_out(span: SourceSpan) -> SourceSpan:
+    text = span.text if span.form == "markdown" else ""
+    return replace(span, text=text and f"<!-- (notes) {text.replace('--', '- -')} -->")
 
 
-def _lead(body: Sequence[Passage]) -> tuple[Passage, ...]:
+def _lead(body: Sequence[SourceSpan]) -> tuple[SourceSpan, ...]:
     """The short paragraph under the title, if there is one. It stands in for a summary."""
-    first = next((passage for passage in body if passage.text), None)
+    first = next((span for span in body if span.text), None)
     if not first or first.is_solution or not (opening := _OPENING_SENTENCE.match(first.text)):
         return ()
     line = (first.start.line or 1) + first.text.count("\n", 0, opening.start(1))
     text = _MAY_BE_PRIVATE.split(opening[1])[0]
-    return (Passage(text, replace(first.start, line=line), "inline"),)
+    return (SourceSpan(text, replace(first.start, line=line), "inline"),)
 
 
 def _markdown(cell: Cell, computation: Computation) -> str:

@@ -17,16 +17,16 @@ from mkcourse.course.documents import (
 from mkcourse.course.includes import SNIPPETS
 from mkcourse.course.listing import Listing, list_files
 from mkcourse.course.model import GENERATED, Course
-from mkcourse.course.passages import Passage
 from mkcourse.course.project import Project
 from mkcourse.course.prose_regions import with_solution_blocks
 from mkcourse.course.settings import Settings, read_settings
+from mkcourse.course.source import SourceSpan
 from mkcourse.course.words import read_words
 from mkcourse.findings import Location
 from mkcourse.linking.linked_course import Computation, learners_see
 from mkcourse.linking.site import Site
 from mkcourse.markup.dialect import Dialect
-from mkcourse.markup.nodes import Rendered
+from mkcourse.markup.nodes import RenderedPage
 from mkcourse.notebooks.display import display_notebook
 from mkcourse.notebooks.display import warm_up as warm_up_display
 from mkcourse.notebooks.model import Notebook, Run
@@ -115,9 +115,9 @@ class Pipeline:
     def with_markdown(self, site: Site, path: str, markdown: str) -> Site:
         """The site, had the page this body. Other plugins may change a page's Markdown."""
         document = site.documents[path]
-        body, _ = with_solution_blocks(Passage(markdown, Location(path, 1)))
-        manuscript = replace(document.manuscript, body=(body,))
-        edited = self._with(site, {path: replace(document, manuscript=manuscript)})
+        body, _ = with_solution_blocks(SourceSpan(markdown, Location(path, 1)))
+        page_source = replace(document.page_source, body=(body,))
+        edited = self._with(site, {path: replace(document, page_source=page_source)})
         # The plugin got no private text, so only the original knows what that text withholds.
         vars(edited)["privacy"] = site.privacy
         return edited
@@ -183,7 +183,7 @@ class Pipeline:
                 raise
 
     def _generate(
-        self, documents: Mapping[str, Document], rendered: Mapping[str, Rendered]
+        self, documents: Mapping[str, Document], rendered: Mapping[str, RenderedPage]
     ) -> dict[str, Document]:
         taken = {self.project.url_of(document.uri) for document in documents.values()}
         course = self._assemble(documents, rendered, files={})
@@ -196,7 +196,7 @@ class Pipeline:
     def _assemble(
         self,
         documents: Mapping[str, Document],
-        rendered: Mapping[str, Rendered],
+        rendered: Mapping[str, RenderedPage],
         files: Mapping[str, str],
     ) -> Course:
         headings = {path: _heading(page) for path, page in rendered.items()}
@@ -204,5 +204,5 @@ class Pipeline:
         return assemble(self.project, self.settings, self._words, documents, headings, uris)
 
 
-def _heading(page: Rendered) -> str:
+def _heading(page: RenderedPage) -> str:
     return page.title.plain() if page.title else ""

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from mkcourse.cache import Cache, digest
 from mkcourse.course.documents import Document
-from mkcourse.course.passages import Manuscript
+from mkcourse.course.source import PageSource
 from mkcourse.markup.dialect import Dialect
-from mkcourse.markup.nodes import Rendered
+from mkcourse.markup.nodes import RenderedPage
 
 if TYPE_CHECKING:
     from mkcourse.markup.renderer import Renderer
@@ -30,14 +30,14 @@ class Rendering:
                 pickle.dumps(replace(dialect, templates=None)), templates_fingerprint
             )
 
-    def render(self, documents: Mapping[str, Document]) -> dict[str, Rendered]:
+    def render(self, documents: Mapping[str, Document]) -> dict[str, RenderedPage]:
         if not self._key:
-            return {path: self.renderer.render(d.manuscript) for path, d in documents.items()}
+            return {path: self.renderer.render(d.page_source) for path, d in documents.items()}
         keys = {path: self._key + document.fingerprint for path, document in documents.items()}
         found = {path: self._cache.get(key) for path, key in keys.items()}
         missing = [path for path, rendered in found.items() if rendered is None]
-        manuscripts = [documents[path].manuscript for path in missing]
-        for path, rendered in zip(missing, self._render_all(manuscripts), strict=True):
+        page_sources = [documents[path].page_source for path in missing]
+        for path, rendered in zip(missing, self._render_all(page_sources), strict=True):
             self._cache.put(keys[path], rendered)
             found[path] = rendered
         return {path: rendered for path, rendered in found.items() if rendered}
@@ -46,10 +46,10 @@ class Rendering:
     def renderer(self) -> "Renderer":
         return _renderer(self.dialect, self._cache)
 
-    def _render_all(self, manuscripts: Sequence[Manuscript]) -> Iterator[Rendered]:
-        workers = min(os.cpu_count() or 1, len(manuscripts) // PAGES_WORTH_A_PROCESS)
+    def _render_all(self, page_sources: Sequence[PageSource]) -> Iterator[RenderedPage]:
+        workers = min(os.cpu_count() or 1, len(page_sources) // PAGES_WORTH_A_PROCESS)
         if workers < 2:
-            yield from (self.renderer.render(manuscript) for manuscript in manuscripts)
+            yield from (self.renderer.render(page_source) for page_source in page_sources)
             return
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
@@ -57,7 +57,7 @@ class Rendering:
         # Not forked: this process may have threads, and V8.
         pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (self.dialect,))
         try:
-            yield from pool.map(_render_in_worker, manuscripts, chunksize=8)
+            yield from pool.map(_render_in_worker, page_sources, chunksize=8)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
@@ -69,8 +69,8 @@ def collect_garbage_seldom() -> None:
 
 
 def _renderer(dialect: Dialect, cache: Cache | None = None) -> "Renderer":
-    from mkcourse.decks.layout import lay_out
     from mkcourse.markup.renderer import Renderer
+    from mkcourse.markup.slides.layout import lay_out
 
     return Renderer(dialect, layouts={"deck": lay_out}, cache=cache)
 
@@ -83,5 +83,5 @@ def _start_worker(dialect: Dialect) -> None:
     _worker.append(_renderer(dialect))
 
 
-def _render_in_worker(manuscript: Manuscript) -> Rendered:
-    return _worker[0].render(manuscript)
+def _render_in_worker(page_source: PageSource) -> RenderedPage:
+    return _worker[0].render(page_source)

@@ -14,7 +14,7 @@ from mkcourse.course.documents import (
 from mkcourse.course.listing import Listing
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
-from mkcourse.findings import Refused
+from mkcourse.findings import InputError
 from mkcourse.notebooks.model import Notebook
 from mkcourse.notebooks.reading import is_notebook, read_notebook
 
@@ -44,9 +44,9 @@ def read_notebooks(
             notebooks[path] = read_notebook(project.root, path, cache)
             if settings.saved_outputs(path):
                 notebooks[path] = replace(notebooks[path], execute=False)
-        except Refused as refusal:
+        except InputError as error:
             uri = listing.uris[path]
-            unreadable[path] = unreadable_document(path, uri, "notebook", refusal.finding)
+            unreadable[path] = unreadable_document(path, uri, "notebook", error.finding)
     return notebooks, unreadable
 
 

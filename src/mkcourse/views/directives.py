@@ -1,8 +1,8 @@
 """What an author can place with `<!-- name -->`. Each has one function, in `DIRECTIVES`."""
 
-from mkcourse.views.furniture import contents, references, roadmap
+from mkcourse.views.layout import contents, references, roadmap
 from mkcourse.views.learner import prerequisites, review
-from mkcourse.views.term import goals, schedule
+from mkcourse.views.schedule import goals, table
 from mkcourse.views.writers.base import View
 
 DIRECTIVES: dict[str, View] = {
@@ -13,5 +13,5 @@ DIRECTIVES: dict[str, View] = {
     "map": prerequisites.prerequisite_map,
     "review": review.review,
     "roadmap": roadmap.roadmap,
-    "schedule": schedule.schedule,
+    "schedule": table.schedule,
 }

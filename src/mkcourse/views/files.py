@@ -10,14 +10,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mkcourse.course.project import NOTEBOOKS
-from mkcourse.linking.addresses import LINKED_FILES, Target
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Address
+from mkcourse.linking.urls import LINKED_FILES, InternalUrl
+from mkcourse.markup.nodes import Url
 from mkcourse.notebooks.private_code import learner_copy
 from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
 from mkcourse.views.downloads.notebooks import download_at, download_places
 from mkcourse.views.learner.questions import index_at, index_places
-from mkcourse.views.term.calendar import CALENDAR, calendar, has_calendar
+from mkcourse.views.schedule.calendar import CALENDAR, calendar, has_calendar
 
 Source = Path | bytes
 
@@ -57,8 +57,8 @@ def _linked(site: Site) -> dict[str, Source]:
     """Figures, and files from outside the docs folder, that what is shown leads to."""
     files: dict[str, Source] = {}
     for page in site.pages:
-        for target in map(site.addresses.resolve, site.shown(page, Address)):
-            if not isinstance(target, Target):
+        for target in map(site.addresses.resolve, site.shown(page, Url)):
+            if not isinstance(target, InternalUrl):
                 continue
             uri = unquote(target.url)
             if target.path and target.path != site.project.in_docs(uri):

@@ -12,9 +12,9 @@ from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Embed
 from mkcourse.views import assets
 from mkcourse.views.directives import DIRECTIVES
-from mkcourse.views.furniture.contents import Section, sections
-from mkcourse.views.furniture.header import foot, header
-from mkcourse.views.furniture.metadata import metadata
+from mkcourse.views.layout.contents import Section, sections
+from mkcourse.views.layout.header import foot, header
+from mkcourse.views.layout.metadata import metadata
 from mkcourse.views.learner.writer import LearnerWriter
 from mkcourse.views.slides import deck
 from mkcourse.views.writers.base import TextWriter, reference_anchor

@@ -12,9 +12,9 @@ from mkcourse.checks.audit.phrases import Phrase, PhraseSearch, phrases_of
 from mkcourse.checks.audit.sources import private_texts, public_texts
 from mkcourse.checks.audit.unpacking import texts_in
 from mkcourse.findings import Finding, Location, Rule
-from mkcourse.linking.addresses import LINKED_FILES
 from mkcourse.linking.private_text import PrivateText
 from mkcourse.linking.site import Site
+from mkcourse.linking.urls import LINKED_FILES
 
 LEAK = Rule("leak", "error", "A file of the built site has text that only private sources hold.")
 
@@ -26,7 +26,7 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
     private = list(private_texts(site))
     if not private:
         return
-    with PhraseSearch("\n".join(each.passage.text for each in private), site.cache) as search:
+    with PhraseSearch("\n".join(each.span.text for each in private), site.cache) as search:
         copied = set(site.files.values())
         in_files: dict[tuple[str, bool], set[Phrase]] = defaultdict(set)
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
@@ -46,7 +46,7 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
         for phrase in held & suspects:
             holders[phrase].append(place)
     for each in private if suspects else ():
-        lines = reversed(each.passage.lines())
+        lines = reversed(each.span.lines())
         phrases = {phrase: line.location for line in lines for phrase in phrases_of(line)}
         leaks = {
             name: phrases[phrase]
@@ -60,7 +60,7 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
 
 def _is_whole_in(text: PrivateText, phrases: Set[Phrase], found: Set[Phrase]) -> bool:
     """A starter file or a library may share some lines with a solution, but not all of them."""
-    return text.secrecy != "comment" and phrases <= found
+    return text.visibility != "comment" and phrases <= found
 
 
 def _finding(names: Sequence[str], at: Location) -> Finding:

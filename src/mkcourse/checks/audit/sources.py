@@ -6,13 +6,13 @@ from pathlib import Path
 from mkcourse.checks.audit.phrases import MARKUP
 from mkcourse.checks.audit.unpacking import texts_in
 from mkcourse.course.model import Page
-from mkcourse.course.passages import Line, Passage
+from mkcourse.course.source import Line, SourceSpan
 from mkcourse.files import read_text
-from mkcourse.findings import Location, Refused
-from mkcourse.linking.addresses import Target
+from mkcourse.findings import InputError, Location
 from mkcourse.linking.private_text import PrivateText, split_markdown
 from mkcourse.linking.site import Computation, Site
-from mkcourse.markup.nodes import Address
+from mkcourse.linking.urls import InternalUrl
+from mkcourse.markup.nodes import Url
 from mkcourse.notebooks.display import is_removed
 from mkcourse.notebooks.model import Cell
 from mkcourse.notebooks.private_code import learner_copy, learner_text, public_inputs
@@ -36,16 +36,16 @@ def private_texts(site: Site) -> Iterator[PrivateText]:
 
 
 def _whole_page(site: Site, page: Page) -> PrivateText:
-    fields = (passage for passages in page.front.passages().values() for passage in passages)
-    body = (p for p in site.documents[page.path].manuscript.body if p.text and p.form != "html")
-    lines = [line for passage in (*fields, *body) for line in passage.lines()]
+    fields = (span for spans in page.front.spans().values() for span in spans)
+    body = (p for p in site.documents[page.path].page_source.body if p.text and p.form != "html")
+    lines = [line for span in (*fields, *body) for line in span.lines()]
     return PrivateText.of("solution", [Line(page.title, page.locate("title")), *lines])
 
 
 def _private_in_cell(
     site: Site, page: Page, computation: Computation, cell: Cell
 ) -> Iterator[PrivateText]:
-    source = Passage(cell.source, cell.start)
+    source = SourceSpan(cell.source, cell.start)
     if cell.kind != "code":
         if cell.kind == "raw" or is_removed(cell):
             yield PrivateText("comment", source)
@@ -76,9 +76,9 @@ def _private_in_files(site: Site) -> Iterator[PrivateText]:
             continue
         try:
             text = read_text(site.project.root, path, _LARGEST_MEGABYTES)
-        except Refused:
+        except InputError:
             continue
-        lines = Passage(text, Location(path, 1)).lines()
+        lines = SourceSpan(text, Location(path, 1)).lines()
         marked = range(len(lines)) if is_withheld else sorted(learner_text(path, text).withheld)
         if marked:
             yield PrivateText.of("solution", [lines[index] for index in marked])
@@ -133,8 +133,8 @@ def _files_in_use(site: Site) -> set[str]:
     """Those that a page of this build links to, or that its code reads."""
     paths: set[str] = set()
     for page in site.pages:
-        targets = map(site.addresses.resolve, site.shown(page, Address))
-        paths |= {target.path for target in targets if isinstance(target, Target)}
+        targets = map(site.addresses.resolve, site.shown(page, Url))
+        paths |= {target.path for target in targets if isinstance(target, InternalUrl)}
         if (computation := site.computations.get(page.path)) and (run := computation.run):
             paths |= public_inputs(computation.notebook, run, site.project.root, site.readers_see)
     return paths - site.course.pages.keys()

@@ -42,5 +42,5 @@ class Moves:
 
 
 def _traits(site: Site, page: Page) -> _Traits:
-    text = "".join(passage.text for passage in site.documents[page.path].manuscript.body)
+    text = "".join(span.text for span in site.documents[page.path].page_source.body)
     return _Traits(text.strip(), page.title, page.id)

@@ -15,7 +15,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url, is_error_template, write_file
 
 from mkcourse.hook.files import asset_at, course_file_at
-from mkcourse.hook.pages import Edition, nav_title, navigation, page_files
+from mkcourse.hook.pages import SiteProvider, nav_title, navigation, page_files
 from mkcourse.linking.site import Site
 
 SEARCH_INDEX = "search/search_index.json"
@@ -24,9 +24,9 @@ _SHOWN_IN_NAVIGATION = ("icon", "status", "subtitle")
 
 class OnDemand:
     def __init__(
-        self, config: MkDocsConfig, env: Environment, theme: Iterable[File], edition: Edition
+        self, config: MkDocsConfig, env: Environment, theme: Iterable[File], provider: SiteProvider
     ) -> None:
-        self._config, self._env, self._edition = config, env, edition
+        self._config, self._env, self._provider = config, env, provider
         self._theme = {file.dest_uri: file for file in theme}
         self._templates = set(config.theme.static_templates)
         self._site: Site | None = None
@@ -102,7 +102,7 @@ class OnDemand:
         ]
         if (nav, labels) != self._structure:
             self._structure, self._config.nav = (nav, labels), nav
-            self._files = Files(page_files(self._config, site, self._edition))
+            self._files = Files(page_files(self._config, site, self._provider))
             self._pages = {file.dest_uri: file for file in self._files}
             self._nav = get_navigation(self._files, self._config)
         self._site = site

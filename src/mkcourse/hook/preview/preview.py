@@ -12,9 +12,9 @@ from mkdocs.exceptions import MkDocsException
 from mkdocs.structure.files import File, Files
 
 from mkcourse.checks.reports import as_text
-from mkcourse.checks.running import check_page, check_site
+from mkcourse.checks.runner import check_page, check_site
 from mkcourse.checks.source_lines import SourceLines
-from mkcourse.findings import Finding, Refused
+from mkcourse.findings import Finding, InputError
 from mkcourse.hook.build import whole_site
 from mkcourse.hook.failures import CANNOT_BUILD, any_finding, is_disk_failure
 from mkcourse.hook.preview.moves import Moves
@@ -87,7 +87,7 @@ class Preview:
     def report(self, error: BaseException) -> Finding:
         """Prints an exception as a finding, with its traceback if it may be a fault in code."""
         finding = any_finding(error, self.pipeline.project)
-        expected = MkDocsException | Refused | SyntaxError | FileNotFoundError
+        expected = MkDocsException | InputError | SyntaxError | FileNotFoundError
         is_expected = isinstance(error, expected) or is_disk_failure(error)
         if finding.rule == CANNOT_BUILD.id and not is_expected:
             traceback.print_exception(error)

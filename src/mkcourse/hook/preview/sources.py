@@ -15,9 +15,9 @@ from mkcourse.hook.config_errors import config_files
 from mkcourse.hook.failures import is_course_code
 from mkcourse.hook.internals import forget_hooks
 from mkcourse.hook.preview.stamps import Stamps, stamps
-from mkcourse.linking.addresses import Target
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Address
+from mkcourse.linking.urls import InternalUrl
+from mkcourse.markup.nodes import Url
 from mkcourse.pipeline.sources import bib_files
 
 
@@ -32,8 +32,10 @@ class Sources:
     @classmethod
     def of(cls, site: Site) -> "Sources":
         root, settings = site.project.root, site.settings
-        addresses = (address for page in site.pages for address in site.shown(page, Address))
-        linked = (t.path for t in map(site.addresses.resolve, addresses) if isinstance(t, Target))
+        addresses = (address for page in site.pages for address in site.shown(page, Url))
+        linked = (
+            t.path for t in map(site.addresses.resolve, addresses) if isinstance(t, InternalUrl)
+        )
         inputs = {*site.documents, *bib_files(site.project, settings, site.documents), "refs.bib"}
         inputs.update(*(document.includes for document in site.documents.values()))
         inputs.update(*(each.run.watched for each in site.computations.values() if each.run))

@@ -48,7 +48,7 @@ def advance(before: State | None, site: Site, findings: Iterable[Finding], files
 
 
 def _is_empty(document: Document) -> bool:
-    return not document.front.data and not any(part.text for part in document.manuscript.body)
+    return not document.front.data and not any(part.text for part in document.page_source.body)
 
 
 def edited_pages(site: Site, changed: Iterable[Path]) -> set[str]:

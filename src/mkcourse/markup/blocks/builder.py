@@ -16,14 +16,14 @@ from markdown.blockprocessors import BlockProcessor
 from markdown.util import AtomicString, code_escape
 from markupsafe import escape
 
-from mkcourse.course.passages import Line
+from mkcourse.course.source import Line
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.fences import write_fence
 from mkcourse.markup.blocks.openers import opener_of
 from mkcourse.markup.blocks.tables import keep_every_cell
-from mkcourse.markup.draft import Draft
+from mkcourse.markup.context import ParseContext
+from mkcourse.markup.placeholders import Placeholder
 from mkcourse.markup.scanner import Grammar, Scanner, Source
-from mkcourse.markup.stash import Held
 
 BARE = "course-bare"  # an element whose own tags are left out of the HTML
 _KNOWN_PACKAGES = ("markdown.", "pymdownx.", "mkcourse.")
@@ -44,9 +44,9 @@ class Builder(BlockProcessor):
         self._grammar = grammar
         self._steps: dict[str, Callable[[Element], None]] = {}  # by placeholder
 
-    def begin(self, draft: Draft, lines: Sequence[Line], document: Block) -> str:
+    def begin(self, context: ParseContext, lines: Sequence[Line], document: Block) -> str:
         """The placeholder that stands for the whole document."""
-        self._draft, self._lines, self._steps = draft, lines, {}
+        self._context, self._lines, self._steps = context, lines, {}
         self._source = Source("\n".join(lines))
         return self._content(document)
 
@@ -69,7 +69,9 @@ class Builder(BlockProcessor):
         def as_typed() -> tuple[str]:  # for an extension that takes its content as plain text
             return (escape("\n".join(self._lines[block.start : block.end])),)
 
-        placeholder = self._draft.stash.hold(Held("", self._lines[block.start].location, as_typed))
+        placeholder = self._context.stash.hold(
+            Placeholder("", self._lines[block.start].location, as_typed)
+        )
         self._steps[placeholder] = step
         return placeholder
 
@@ -96,7 +98,7 @@ class Builder(BlockProcessor):
                 return _FALSE_START.sub(lambda _: self._mark(block), self._prose(block))
             case "table":
                 rows = self._prose(block).split("\n")
-                return "\n".join(keep_every_cell(self._draft, rows, self._line(block).location))
+                return "\n".join(keep_every_cell(self._context, rows, self._line(block).location))
             case "slashes":
                 first, *options = block.text.split("\n")
                 return "\n".join([self._scan(block, first), *options])
@@ -119,7 +121,7 @@ class Builder(BlockProcessor):
                 code = SubElement(SubElement(parent, "pre"), "code")
                 code.text = AtomicString(code_escape(block.text))
             case "fence":
-                placeholder = write_fence(self._draft, markdown, block, self._lines)
+                placeholder = write_fence(self._context, markdown, block, self._lines)
                 SubElement(parent, BARE).text = AtomicString(placeholder)
             case "html":
                 text = self._scan(block, block.text)
@@ -162,7 +164,7 @@ class Builder(BlockProcessor):
         """Without the lines that are comments, and with each view as a paragraph of its own."""
         paragraphs: list[list[str]] = [[]]
         for line in self._scan(block, block.text).split("\n"):
-            held = self._draft.stash.alone(line)
+            held = self._context.stash.alone(line)
             if held and held.shape == "block":
                 paragraphs += [[line], []]
             elif not held or held.shape != "comment":
@@ -177,7 +179,7 @@ class Builder(BlockProcessor):
         ]
         is_raw = block.kind == "html" and not block.info
         scanner = Scanner(
-            self._draft, lines, self._source, is_table=block.kind == "table", is_raw=is_raw
+            self._context, lines, self._source, is_table=block.kind == "table", is_raw=is_raw
         )
         return scanner.scan(self._grammar).expandtabs(4)
 
@@ -190,4 +192,4 @@ class Builder(BlockProcessor):
         return self._lines[block.start]
 
     def _mark(self, block: Block) -> str:
-        return self._draft.stash.mark(self._line(block).location)
+        return self._context.stash.mark(self._line(block).location)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from mkcourse.course.front_matter import MISSPELT_PRIVACY
-from mkcourse.course.passages import Line
+from mkcourse.course.source import Line
 from mkcourse.findings import Finding, Rule
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.fences import is_closed

@@ -6,7 +6,7 @@ from markdown_it.rules_block import StateBlock
 
 from mkcourse.markup.blocks.openers import read_opener
 from mkcourse.markup.blocks.spans import is_comment, last_line
-from mkcourse.markup.blocks.state import context, line_text
+from mkcourse.markup.blocks.state import line_text, parser_state
 
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _TAB = re.compile(r"===[+!]{0,2} +\".*\"[ \t]*")
@@ -58,7 +58,9 @@ def overindented(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     before, is_adjacent = state.tokens[-1].type, not state.isEmpty(start - 1)
     is_opener = starts_fence_or_admonition(state, start)
-    is_in_element = before == "html" and context(state).open_tags and (is_adjacent or is_opener)
+    is_in_element = (
+        before == "html" and parser_state(state).open_tags and (is_adjacent or is_opener)
+    )
     if not is_in_element and not (before in ("paragraph", "table") and is_adjacent and is_opener):
         return False
     outer, state.blkIndent = state.blkIndent, state.sCount[start]
@@ -82,7 +84,7 @@ def _add_container(
     state: StateBlock, kind: str, start: int, end: int, marker_length: int, *, is_lazy: bool
 ) -> None:
     """Its content starts after the marker. If `is_lazy`, an unindented line may continue it."""
-    shared = context(state)
+    shared = parser_state(state)
     token = state.push(f"{kind}_open", "", 1)
     token.info = line_text(state, start)[:marker_length]
     outer = state.blkIndent, shared.floor

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from markdown import Markdown
 from markupsafe import Markup
 
-from mkcourse.course.passages import Line
+from mkcourse.course.source import Line
 from mkcourse.course.yaml_tree import read_yaml
-from mkcourse.findings import Location, Refused, Rule
+from mkcourse.findings import InputError, Location, Rule
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.cards import CARDS
-from mkcourse.markup.draft import Draft
+from mkcourse.markup.context import ParseContext
 from mkcourse.markup.nodes import Formula, Parts
 from mkcourse.markup.passes.questions import SEALED
-from mkcourse.markup.stash import Held
+from mkcourse.markup.placeholders import Placeholder
 from mkcourse.solution_regions import learner_code
 
 UNCLOSED_FENCE = Rule("unclosed-fence", "warning", "A block of code is opened and never closed.")
@@ -24,42 +24,44 @@ def is_closed(fence: Block) -> bool:
     return fence.text.count("\n") == fence.end - fence.start - 2
 
 
-def write_fence(draft: Draft, markdown: Markdown, fence: Block, source: Sequence[Line]) -> str:
+def write_fence(
+    context: ParseContext, markdown: Markdown, fence: Block, source: Sequence[Line]
+) -> str:
     """A placeholder for it."""
     at, name = source[fence.start].location, "".join(fence.info.split()[:1])
     if not is_closed(fence):
         hint = f"End it with a line of {fence.markup}, and indent its lines as far as this one."
-        draft.report(UNCLOSED_FENCE.at(at, "This code is never closed.", hint))
+        context.report(UNCLOSED_FENCE.at(at, "This code is never closed.", hint))
     texts = fence.text.split("\n")[:-1]
     last = fence.start + len(texts)
     if texts[1:] and not texts[-1] and source[last - 1].location.path != at.path:
         texts.pop()  # an included file's last line break
     lines = [Line(text, source[n].location) for n, text in enumerate(texts, fence.start + 1)]
     if name != "math" and name not in CARDS:
-        if draft.publish_solutions or at in draft.private_lines:
+        if context.publish_solutions or at in context.private_lines:
             return _highlight(markdown, fence.info, texts)
-        return _with_stub(draft, markdown, fence.info, lines)
+        return _with_stub(context, markdown, fence.info, lines)
 
     def make() -> Parts:
         """Later, since a card holds Markdown, and the converter is busy."""
         try:
-            return draft.parts(_write_own(draft, name, lines, at))
-        except Refused as refusal:
-            return draft.report(refusal.finding)
+            return context.parts(_write_own(context, name, lines, at))
+        except InputError as error:
+            return context.report(error.finding)
 
-    return draft.stash.hold(Held(fence.text.removesuffix("\n"), at, make, "block"))
+    return context.stash.hold(Placeholder(fence.text.removesuffix("\n"), at, make, "block"))
 
 
-def _with_stub(draft: Draft, markdown: Markdown, info: str, lines: Sequence[Line]) -> str:
+def _with_stub(context: ParseContext, markdown: Markdown, info: str, lines: Sequence[Line]) -> str:
     """Code with nbgrader's or otter's markers is a solution, and a stub stands above it."""
     code, language = "\n".join(lines), "".join(re.findall(r"\w+", info)[:1])
     learner = learner_code(code, language, lambda number: lines[number - 1].location)
-    draft.findings += learner.findings
+    context.findings += learner.findings
     whole = _highlight(markdown, info, list(lines))
     if not learner.withheld:
         return whole
     stub = _highlight(markdown, info, learner.text.split("\n"))
-    solution = draft.templates.macros("nodes.html").unread_solution(SEALED, Markup(whole))
+    solution = context.templates.macros("nodes.html").unread_solution(SEALED, Markup(whole))
     return stub + markdown.htmlStash.store(str(solution))
 
 
@@ -75,9 +77,9 @@ def _highlight(markdown: Markdown, info: str, lines: list[str]) -> str:
     return result[0]
 
 
-def _write_own(draft: Draft, name: str, lines: Sequence[Line], opening: Location) -> str:
+def _write_own(context: ParseContext, name: str, lines: Sequence[Line], opening: Location) -> str:
     text = "\n".join(lines)
     if name == "math":
-        return draft.hold(Formula("\n" + text, True, opening))
+        return context.hold(Formula("\n" + text, True, opening))
     spec, _ = read_yaml(text, lines[0].location if lines else opening)
-    return CARDS[name](draft, spec)
+    return CARDS[name](context, spec)

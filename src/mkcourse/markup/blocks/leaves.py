@@ -7,7 +7,7 @@ from markdown_it.rules_block import StateBlock
 
 from mkcourse.markup.blocks.containers import starts_fence_or_admonition
 from mkcourse.markup.blocks.spans import is_comment, last_line
-from mkcourse.markup.blocks.state import add_leaf, context, line_text
+from mkcourse.markup.blocks.state import add_leaf, line_text, parser_state
 
 _UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*")
 _TABLE_RULE = re.compile(r"(?=.*\|)[ \t|:]*+-[-|: \t]*")
@@ -62,7 +62,7 @@ def link_definition(state: StateBlock, start: int, end: int, silent: bool) -> bo
 
 def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     # In a question, a choice that is commented out must not split the list.
-    if (silent and context(state).open_containers) or not is_comment(state, start, end):
+    if (silent and parser_state(state).open_containers) or not is_comment(state, start, end):
         return False
     return silent or add_leaf(state, "comment", start, last_line(state, start, end) + 1)
 
@@ -107,7 +107,7 @@ def _interrupts(state: StateBlock, line: int, end: int) -> bool:
     indent = state.sCount[line]
     if indent < 0:  # the quote around it has already taken it as running on
         return False
-    if indent < min(context(state).floor, state.blkIndent):
+    if indent < min(parser_state(state).floor, state.blkIndent):
         return True
     if _is_indented(state, line):
         return starts_fence_or_admonition(state, line)

@@ -8,12 +8,12 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from mkcourse.course.passages import Line
+from mkcourse.course.source import Line
 from mkcourse.files import OVER_LIMIT
-from mkcourse.findings import Refused
+from mkcourse.findings import InputError
 from mkcourse.markup.blocks import containers, leaves, raw_html
 from mkcourse.markup.blocks.block import Block
-from mkcourse.markup.blocks.state import Context, context
+from mkcourse.markup.blocks.state import ParserState, parser_state
 
 MAX_DEPTH = 24
 _ALERT = re.compile(r"\[!([a-zA-Z-]+)\]([+-]?)(?:[ \t]+(.*))?")
@@ -21,11 +21,11 @@ _ALERT_MARKERS = {"": "!!!", "-": "???", "+": "???+"}
 
 
 def parse(lines: Sequence[Line], *, indented_code: bool = True) -> Block:
-    """Raises `Refused` past the limit of nesting."""
+    """Raises `InputError` past the limit of nesting."""
     parser = _parser(indented_code)
     tokens: list[Token] = []
     text = "\n".join(lines).removesuffix("\n") + "\n"
-    parser.block.parse(text, parser, {"context": Context(lines)}, tokens)
+    parser.block.parse(text, parser, {"context": ParserState(lines)}, tokens)
     path = [Block("document", 0, len(lines))]
     for token in tokens:
         if token.nesting < 0:
@@ -70,7 +70,9 @@ def _without_item_indent(code: str, item: str, first: str) -> str:
 def _check_depth(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if state.level > 2 * MAX_DEPTH:  # a list and its item are a level each
         message = f"Lists, quotes and blocks are nested past the limit of {MAX_DEPTH} levels."
-        raise Refused(OVER_LIMIT.at(context(state).lines[start].location, message, "Flatten them."))
+        raise InputError(
+            OVER_LIMIT.at(parser_state(state).lines[start].location, message, "Flatten them.")
+        )
     return False
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.checks import is_slashed_solution
 from mkcourse.markup.blocks.openers import opener_of
-from mkcourse.markup.nodes import Secrecy
+from mkcourse.markup.nodes import Visibility
 
 _TAG = re.compile(r"<(/?)(details|div|aside)\b([^<>]*)>", re.IGNORECASE)
 _CLASSES = re.compile(r"\bclass\s*=\s*(?:\"([^\"]*)|'([^']*)|(\S*))", re.IGNORECASE)
@@ -15,11 +15,11 @@ _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\](:?)")
 
 def private_lines(
     document: Block, lines: Sequence[str], is_claimed: Callable[[str], bool], *, is_deck: bool
-) -> dict[int, Secrecy]:
+) -> dict[int, Visibility]:
     """By index. A footnote or a link's definition is private if only private lines use it."""
     blocks = list(document.walk())
     spans = [*_admonitions(blocks), *_slashed(blocks, is_claimed), *_elements(blocks, is_deck)]
-    private = {line: secrecy for span, secrecy in spans for line in span}
+    private = {line: visibility for span, visibility in spans for line in span}
     if not private:
         return private
     footnotes = {block.start: block.end for block in blocks if block.kind == "footnote"}
@@ -38,7 +38,7 @@ def private_lines(
     return private
 
 
-def _admonitions(blocks: Sequence[Block]) -> Iterator[tuple[range, Secrecy]]:
+def _admonitions(blocks: Sequence[Block]) -> Iterator[tuple[range, Visibility]]:
     for block in blocks:
         if (opener := opener_of(block)) and opener.is_solution:
             *_, last = block.walk()
@@ -47,7 +47,7 @@ def _admonitions(blocks: Sequence[Block]) -> Iterator[tuple[range, Secrecy]]:
 
 def _slashed(
     blocks: Sequence[Block], is_claimed: Callable[[str], bool]
-) -> Iterator[tuple[range, Secrecy]]:
+) -> Iterator[tuple[range, Visibility]]:
     opened: list[Block] = []
     for block in (block for block in blocks if block.kind == "slashes"):
         if block.text.strip("/ "):
@@ -58,23 +58,23 @@ def _slashed(
         yield range(opening.start, blocks[0].end), "solution"
 
 
-def _elements(blocks: Sequence[Block], is_deck: bool) -> Iterator[tuple[range, Secrecy]]:
-    opened: list[tuple[str, int, Secrecy | None]] = []
+def _elements(blocks: Sequence[Block], is_deck: bool) -> Iterator[tuple[range, Visibility]]:
+    opened: list[tuple[str, int, Visibility | None]] = []
     for block in (block for block in blocks if block.kind in ("html", "paragraph")):
         line, position = block.start, 0
         for found in _TAG.finditer(block.text):
             line, position = line + block.text.count("\n", position, found.start()), found.start()
             if not found[1]:
-                opened.append((found[2].lower(), line, _secrecy(found, is_deck)))
+                opened.append((found[2].lower(), line, _visibility(found, is_deck)))
             elif opened and opened[-1][0] == found[2].lower():
-                _, start, secrecy = opened.pop()
-                yield from [(range(start, line + 1), secrecy)] if secrecy else []
-    unclosed = ((start, secrecy) for _, start, secrecy in opened if secrecy)
-    for start, secrecy in list(unclosed)[:1]:
-        yield range(start, blocks[0].end), secrecy
+                _, start, visibility = opened.pop()
+                yield from [(range(start, line + 1), visibility)] if visibility else []
+    unclosed = ((start, visibility) for _, start, visibility in opened if visibility)
+    for start, visibility in list(unclosed)[:1]:
+        yield range(start, blocks[0].end), visibility
 
 
-def _secrecy(tag: re.Match[str], is_deck: bool) -> Secrecy | None:
+def _visibility(tag: re.Match[str], is_deck: bool) -> Visibility | None:
     found = _CLASSES.search(tag[3])
     classes = "".join(found.groups("")).lower().split() if found else []
     if tag[2].lower() == "aside":

@@ -11,7 +11,7 @@ from markdown_it.rules_block import StateBlock
 
 from mkcourse.markup.blocks.containers import starts_fence_or_admonition
 from mkcourse.markup.blocks.spans import last_line
-from mkcourse.markup.blocks.state import add_leaf, context, line_text
+from mkcourse.markup.blocks.state import add_leaf, line_text, parser_state
 
 MAX_OPEN_TAGS = 100
 _NAME = rf"<(/?)({'|'.join(BLOCK_LEVEL_ELEMENTS)})(?=[\s/>]|$)"
@@ -24,7 +24,7 @@ _NEED_NO_CLOSING = {"p", "li", "dd", "dt", "td", "th", "tr", "option"}
 
 def html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """The leaf's `info` says whether inline Markdown is read in it."""
-    open_tags = context(state).open_tags
+    open_tags = parser_state(state).open_tags
     is_code = state.sCount[start] - state.blkIndent >= 4 and not open_tags
     if is_code or not _STARTS_RUN.match(line_text(state, start)):
         return False

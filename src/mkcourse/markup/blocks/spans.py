@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from markdown_it.rules_block import StateBlock
 
-from mkcourse.markup.blocks.state import context, line_text
+from mkcourse.markup.blocks.state import line_text, parser_state
 
 _OPENER = re.compile(
     r"""
@@ -39,7 +39,7 @@ def is_comment(state: StateBlock, line: int, end: int) -> bool:
     """Whether a comment starts this line, and no text follows it."""
     if not line_text(state, line).startswith("<!--"):
         return False
-    closer = context(state).find("comment", state.bMarks[line] + state.tShift[line])
+    closer = parser_state(state).find("comment", state.bMarks[line] + state.tShift[line])
     if closer is None or closer >= state.eMarks[end - 1]:
         return False
     rest = state.src[closer : state.eMarks[bisect_left(state.eMarks, closer)]]
@@ -47,7 +47,7 @@ def is_comment(state: StateBlock, line: int, end: int) -> bool:
 
 
 def _closer(state: StateBlock, opener: re.Match[str], line: int) -> int | None:
-    find, start = context(state).find, opener.end()
+    find, start = parser_state(state).find, opener.end()
     if opener["comment"]:
         return find("comment", start - 2)
     if opener["element"]:
@@ -63,7 +63,7 @@ def _math_closer(state: StateBlock, opener: re.Match[str], line: int) -> int | N
     if not opener["dollars"] and not starts_line:
         return None
     environment = opener["environment"] and rf"\end{opener['environment']}"
-    closer = context(state).find(opener["dollars"] or environment or r"\]", start)
+    closer = parser_state(state).find(opener["dollars"] or environment or r"\]", start)
     if closer is None or _crosses(state, "barrier", start, closer):
         return None
     last = bisect_left(state.eMarks, closer)
@@ -81,5 +81,5 @@ def _math_closer(state: StateBlock, opener: re.Match[str], line: int) -> int | N
 
 
 def _crosses(state: StateBlock, landmark: str, start: int, end: int | None) -> bool:
-    position = context(state).find(landmark, start)
+    position = parser_state(state).find(landmark, start)
     return position is not None and end is not None and position < end

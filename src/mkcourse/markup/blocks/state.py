@@ -9,7 +9,7 @@ from functools import cached_property
 
 from markdown_it.rules_block import StateBlock
 
-from mkcourse.course.passages import Line
+from mkcourse.course.source import Line
 
 _LANDMARKS = re.compile(
     r"""
@@ -23,7 +23,7 @@ _LANDMARKS = re.compile(
 
 
 @dataclass
-class Context:
+class ParserState:
     lines: Sequence[Line]
     floor: int = 0  # a line that is indented less than this never continues a paragraph
     open_containers: int = 0  # of ours, around the line that is being read
@@ -44,8 +44,8 @@ class Context:
         return positions
 
 
-def context(state: StateBlock) -> Context:
-    found: Context = state.env["context"]
+def parser_state(state: StateBlock) -> ParserState:
+    found: ParserState = state.env["context"]
     return found
 
 

@@ -9,7 +9,7 @@ _DEFINITION = re.compile(r"[ \t>]*\*\[([^\]]+)\] ?:")
 
 
 def hide_private_abbreviations(fragment: Fragment) -> None:
-    root, private = fragment.root, fragment.draft.private_lines
+    root, private = fragment.root, fragment.context.private_lines
     if not private:
         return
     lines = (line for line in fragment.lines if line.location in private)

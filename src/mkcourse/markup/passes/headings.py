@@ -5,7 +5,7 @@ from unicodedata import category, normalize
 
 from markdown.extensions.toc import slugify, slugify_unicode
 
-from mkcourse.markup.draft import Draft
+from mkcourse.markup.context import ParseContext
 from mkcourse.markup.nodes import Heading
 from mkcourse.markup.passes.fragment import Fragment
 
@@ -31,34 +31,34 @@ def _is_vowel(character: str) -> bool:
     return category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
 
 
-def _other_spellings(draft: Draft, text: str) -> list[str]:
+def _other_spellings(context: ParseContext, text: str) -> list[str]:
     """The anchor that GitHub, plain MkDocs or, in a notebook, Jupyter would give a heading."""
     kept = (c for c in text.lower() if c in " -_" or category(c)[0] in "LMN")
     github = "".join(kept).replace(" ", "-")
-    repeats = draft.github_anchors[github]
-    draft.github_anchors[github] += 1
-    jupyter = [text.replace(" ", "-")] if draft.manuscript.kind == "notebook" else []
+    repeats = context.github_anchors[github]
+    context.github_anchors[github] += 1
+    jupyter = [text.replace(" ", "-")] if context.page_source.kind == "notebook" else []
     stock = [slugify(text, "-"), slugify_unicode(text, "-")]
     return [f"{github}-{repeats}" if repeats else github, *stock, *jupyter]
 
 
 def read_headings(fragment: Fragment) -> None:
-    draft = fragment.draft
+    context = fragment.context
     for element in fragment.root.css("h1, h2, h3, h4, h5, h6, details.question"):
         if element.tag == "details":
-            element.attrs[ROLE_ATTRIBUTE] = next(filter(None, reversed(draft.roles.values())), "")
+            element.attrs[ROLE_ATTRIBUTE] = next(filter(None, reversed(context.roles.values())), "")
             continue
         level, typed = int((element.tag or "")[1]), fragment.typed(element)
         roles = (
             role
             for role, word in ROLES.items()
-            if _letters(typed).startswith((_letters(draft.words[word]), _letters(role)))
+            if _letters(typed).startswith((_letters(context.words[word]), _letters(role)))
         )
-        draft.roles = {n: role for n, role in draft.roles.items() if n < level}
-        draft.roles[level] = next(roles, "")
-        anchor = element.id or draft.unique_id(draft.slugify(typed))
-        for spelling in filter(None, [] if element.id else _other_spellings(draft, typed)):
-            draft.aliases.setdefault(spelling, anchor)
+        context.roles = {n: role for n, role in context.roles.items() if n < level}
+        context.roles[level] = next(roles, "")
+        anchor = element.id or context.unique_id(context.slugify(typed))
+        for spelling in filter(None, [] if element.id else _other_spellings(context, typed)):
+            context.aliases.setdefault(spelling, anchor)
         heading = Heading(
             level, anchor, fragment.attributes(element, "id"), fragment.parts(element)
         )

@@ -10,17 +10,17 @@ _GENERATED = ("fn", "__")  # by Markdown's extensions, for footnotes, tabs and l
 
 def make_ids_unique(fragment: Fragment) -> None:
     """A later element gets a suffix, and so do the labels and footnote links that mean it."""
-    root, draft = fragment.root, fragment.draft
+    root, context = fragment.root, fragment.context
     renamed: dict[str, str] = {}
     for element in root.css("[id]:not(svg *)"):
-        wanted = draft.stash.as_typed(element.id or "")
-        element.attrs["id"] = given = draft.unique_id(wanted) if wanted else ""
+        wanted = context.stash.as_typed(element.id or "")
+        element.attrs["id"] = given = context.unique_id(wanted) if wanted else ""
         if wanted.startswith(_GENERATED):
             renamed.setdefault(wanted, given)
         elif given != wanted:
             lines = [line for line in fragment.lines if wanted in line] or fragment.lines
             message = f"This page already has the id `{wanted}`, so links never lead here."
-            draft.report(REPEATED_ID.at(lines[-1].location, message, "Rename one of the two."))
+            context.report(REPEATED_ID.at(lines[-1].location, message, "Rename one of the two."))
     if not renamed:
         return
     for label in root.css("label[for]"):

@@ -6,9 +6,9 @@ from html import escape
 from selectolax.lexbor import LexborNode
 
 from mkcourse.findings import Location, Rule
-from mkcourse.markup.nodes import Address, Citation, Link, Node
+from mkcourse.markup.nodes import Citation, Link, Node, Url
 from mkcourse.markup.passes.fragment import Fragment
-from mkcourse.markup.stash import LINE_ATTRIBUTE, PLACEHOLDER
+from mkcourse.markup.placeholders import LINE_ATTRIBUTE, PLACEHOLDER
 
 NO_DESCRIPTION = Rule("image-description", "warning", "An image has no description.")
 
@@ -26,9 +26,9 @@ def read_links(fragment: Fragment) -> None:
     for element in fragment.root.css("[style*='url(' i], style"):
         _read_styles(fragment, element)
     for anchor in reversed(fragment.root.css(f"a[href]:not({_GENERATED})")):
-        url = fragment.draft.stash.as_typed(anchor.attrs["href"] or "").strip()
-        address = Address(url, fragment.draft.manuscript.path, _locate(fragment, anchor, url))
-        text = tuple(map(_unlinked, fragment.draft.stash.parts(anchor.inner_html or "")))
+        url = fragment.context.stash.as_typed(anchor.attrs["href"] or "").strip()
+        address = Url(url, fragment.context.page_source.path, _locate(fragment, anchor, url))
+        text = tuple(map(_unlinked, fragment.context.stash.parts(anchor.inner_html or "")))
         attributes = fragment.attributes(anchor, "href", LINE_ATTRIBUTE)
         fragment.swap(anchor, Link(address, attributes, text))
     for element in fragment.root.css(f"[{LINE_ATTRIBUTE}]"):
@@ -42,14 +42,14 @@ def _unlinked(part: str | Node) -> str | Node:
 
 
 def _read_attributes(fragment: Fragment, element: LexborNode) -> None:
-    draft, attributes = fragment.draft, element.attributes
+    context, attributes = fragment.context, element.attributes
     is_image = element.tag == "img"
     width = re.fullmatch(r"([0-9]{1,5})(?:px)?", attributes.get("width") or "")
     shown_width = (int(width[1]) if width else 0) if is_image else None
 
     def hold(url: str) -> str:
         at = _locate(fragment, element, url)
-        return str(draft.hold(Address(url, draft.manuscript.path, at, shown_width), url))
+        return str(context.hold(Url(url, context.page_source.path, at, shown_width), url))
 
     for name in _ATTRIBUTES:
         url = (attributes.get(name) or "").strip()
@@ -59,23 +59,23 @@ def _read_attributes(fragment: Fragment, element: LexborNode) -> None:
             element.attrs[name] = held
     if is_image:
         alt = attributes.get("alt") or ""
-        is_decoration = "alt" in attributes and not draft.stash.inside(alt)  # alt="" in HTML
-        if not draft.stash.as_typed(alt).strip() and not is_decoration:
+        is_decoration = "alt" in attributes and not context.stash.inside(alt)  # alt="" in HTML
+        if not context.stash.as_typed(alt).strip() and not is_decoration:
             at = _locate(fragment, element, attributes.get("src") or "")
             hint = "Say what it shows, for readers who cannot see it: `![A rising curve](…)`."
-            draft.report(NO_DESCRIPTION.at(at, "This image has no description.", hint))
+            context.report(NO_DESCRIPTION.at(at, "This image has no description.", hint))
 
 
 def _read_styles(fragment: Fragment, element: LexborNode) -> None:
-    draft = fragment.draft
+    context = fragment.context
 
     def hold(found: re.Match[str]) -> str:
-        url = draft.stash.as_typed(found[2])
-        address = Address(url, draft.manuscript.path, _locate(fragment, element, url))
+        url = context.stash.as_typed(found[2])
+        address = Url(url, context.page_source.path, _locate(fragment, element, url))
         return (
             found[0]
             if _IS_NOT_LOCAL.match(url)
-            else f"url({found[1]}{draft.hold(address, url)}{found[1]})"
+            else f"url({found[1]}{context.hold(address, url)}{found[1]})"
         )
 
     if element.tag != "style":

@@ -27,16 +27,18 @@ def read_questions(fragment: Fragment) -> None:
         for question in root.css("details.question")
         if (summary := question.css_first("summary"))
     }
-    notes = ", aside.notes" if fragment.draft.manuscript.kind == "deck" else ""  # reveal.js's way
+    notes = (
+        ", aside.notes" if fragment.context.page_source.kind == "deck" else ""
+    )  # reveal.js's way
     found = root.css(f"{SOLUTION}, details.question, [{PRIVATE_ATTRIBUTE}]{notes}")
     for element in reversed({each.mem_id: each for each in found}.values()):  # the innermost first
         classes = (element.attrs.get("class") or "").lower().split()
         if PRIVATE_ATTRIBUTE in element.attrs:
             del element.attrs[PRIVATE_ATTRIBUTE]
-            fragment.swap(element, Private("solution", fragment.draft.parts(element.html)))
+            fragment.swap(element, Private("solution", fragment.context.parts(element.html)))
         elif element.tag == "aside":
             element.attrs["class"] = "slide-notes"
-            fragment.swap(element, Private("notes", fragment.draft.parts(element.html)))
+            fragment.swap(element, Private("notes", fragment.context.parts(element.html)))
         elif "solution" in classes:
             title = _take_title(fragment, element)
             solution = Private("solution", fragment.parts(element), title, is_folded=True)
@@ -47,8 +49,8 @@ def read_questions(fragment: Fragment) -> None:
 
 def _stable_id(fragment: Fragment, prefix: str, html: str) -> str:
     """Learners' progress is stored under these ids, so they depend on the typed words alone."""
-    words = fragment.draft.stash.as_typed(strip_tags(html)).split()
-    return fragment.draft.unique_id(f"{prefix}-{digest(*words)[:10]}")
+    words = fragment.context.stash.as_typed(strip_tags(html)).split()
+    return fragment.context.unique_id(f"{prefix}-{digest(*words)[:10]}")
 
 
 def _take_title(fragment: Fragment, element: LexborNode) -> Parts:
@@ -71,12 +73,12 @@ def _question(fragment: Fragment, element: LexborNode, anchor: str) -> Question:
         while (first := element.first_child) is not None and first.mem_id != options.mem_id:
             lead += first.html or ""
             first.decompose()
-        prompt += fragment.draft.parts(lead)
+        prompt += fragment.context.parts(lead)
         choices = tuple(_choice(fragment, item) for item in options.iter())
         options.decompose()
         if not any(choice.correct for choice in choices):
             message, hint = "No choice of this question is right.", "Mark one with `- [x]`."
-            fragment.draft.report(NO_RIGHT_CHOICE.at(at, message, hint))
+            fragment.context.report(NO_RIGHT_CHOICE.at(at, message, hint))
     role = element.attrs.get(ROLE_ATTRIBUTE) or ""
     return Question(anchor, role, prompt, choices, fragment.parts(element), "open" in element.attrs)
 
@@ -99,14 +101,14 @@ def _take_label(item: LexborNode) -> tuple[str, bool]:
 
 def _choice(fragment: Fragment, item: LexborNode) -> Choice:
     label, checked = _take_label(item)
-    return Choice(fragment.draft.parts(label), checked, fragment.parts(item))
+    return Choice(fragment.context.parts(label), checked, fragment.parts(item))
 
 
 def _read_task(fragment: Fragment, item: LexborNode) -> None:
-    draft = fragment.draft
+    context = fragment.context
     label, checked = _take_label(item)
     anchor = _stable_id(fragment, "t", label)
-    held = str(draft.hold(Task(anchor, draft.parts(label), checked)))
+    held = str(context.hold(Task(anchor, context.parts(label), checked)))
     if item.first_child is None:
         item.insert_child(held)
     else:

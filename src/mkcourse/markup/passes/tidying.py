@@ -2,14 +2,14 @@
 
 from html import escape
 
-from mkcourse.course.passages import Line
+from mkcourse.course.source import Line
 from mkcourse.markup.nodes import Embed
 from mkcourse.markup.passes.fragment import Fragment
-from mkcourse.markup.stash import OPEN
+from mkcourse.markup.placeholders import OPEN
 
 
 def tidy(fragment: Fragment, html: str) -> None:
-    root, draft = fragment.root, fragment.draft
+    root, context = fragment.root, fragment.context
     if "<!--" in html:
         for comment in [node for node in root.traverse(include_text=True) if node.is_comment_node]:
             comment.decompose()
@@ -17,7 +17,7 @@ def tidy(fragment: Fragment, html: str) -> None:
         emoji.replace_with(emoji.attrs.get("alt") or "")  # not a picture from another host
     for code in root.css("code"):
         if OPEN in code.text():
-            code.inner_html = draft.stash.as_typed(code.inner_html or "", escape)
+            code.inner_html = context.stash.as_typed(code.inner_html or "", escape)
     for element in root.css("pre, textarea"):  # a browser drops their first line break
         if (first := element.first_child) and first.is_text_node and first.text()[:1] == "\n":
             first.insert_before("\n")
@@ -27,7 +27,9 @@ def tidy(fragment: Fragment, html: str) -> None:
             if not paragraph.attributes:
                 paragraph.decompose()
         elif (
-            child.next is None and child.is_text_node and (held := draft.stash.alone(child.text()))
+            child.next is None
+            and child.is_text_node
+            and (held := context.stash.alone(child.text()))
         ):
             if isinstance(held.node, Embed):
                 held.node.alone = True
@@ -37,11 +39,11 @@ def tidy(fragment: Fragment, html: str) -> None:
 
 def render_outputs(fragment: Fragment) -> None:
     """A cell's Markdown or LaTeX output arrives as the text of a `data-markdown` element."""
-    draft, location = fragment.draft, fragment.lines[0].location
+    context, location = fragment.context, fragment.lines[0].location
     for element in fragment.root.css("[data-markdown]"):
         del element.attrs["data-markdown"]
         if element.tag == "span":
-            element.inner_html = str(draft.inline(element.text(), location))
+            element.inner_html = str(context.inline(element.text(), location))
         else:
             lines = [Line(text, location) for text in element.text().split("\n")]
-            element.inner_html = str(draft.markdown(lines))
+            element.inner_html = str(context.markdown(lines))

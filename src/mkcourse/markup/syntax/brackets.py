@@ -7,10 +7,10 @@ import re
 from collections import deque
 
 from mkcourse.files import OVER_LIMIT
-from mkcourse.findings import Refused, Rule, Vocabulary, did_you_mean
+from mkcourse.findings import InputError, Rule, Vocabulary, did_you_mean
 from mkcourse.markup.nodes import Directive
+from mkcourse.markup.placeholders import IDLE_BRACKET, IDLE_PARENTHESIS
 from mkcourse.markup.scanner import Scanner, syntax
-from mkcourse.markup.stash import IDLE_BRACKET, IDLE_PARENTHESIS
 
 MISSING_FOOTNOTE = Rule("missing-footnote", "warning", "A footnote has no text.")
 MISSING_LABEL = Rule("missing-link-label", "warning", "`[text][label]` has no `[label]: address`.")
@@ -49,7 +49,7 @@ def _count_link(scanner: Scanner, position: int) -> None:
     scanner.links[end] += 1
     if scanner.links[end] > MAX_LINKS:
         message = f"This paragraph is over the limit of {MAX_LINKS:,} links."
-        raise Refused(OVER_LIMIT.at(scanner.location(position), message, "Make it a list."))
+        raise InputError(OVER_LIMIT.at(scanner.location(position), message, "Make it a list."))
 
 
 @syntax("[", r"\[TOC\] *$")
@@ -67,7 +67,7 @@ def footnote(scanner: Scanner, found: re.Match[str]) -> int:
     message = f"The footnote `{found[0]}` has no text."
     hint = f"Add a line `{found[0]}: Its text.`"
     at = scanner.location(found.start())
-    scanner.draft.report(MISSING_FOOTNOTE.at(at, message, hint))
+    scanner.context.report(MISSING_FOOTNOTE.at(at, message, hint))
     return scanner.hold_text(*found.span())
 
 
@@ -104,7 +104,7 @@ def closing(scanner: Scanner, found: re.Match[str]) -> int:
             return label.end()
         hint = did_you_mean(label[1], defined, f"Add a line `{label[0]}: address`.")
         finding = MISSING_LABEL.at(scanner.location(end), f"`{label[0]}` is not defined.", hint)
-        scanner.draft.report(finding)
+        scanner.context.report(finding)
     return end
 
 

@@ -46,7 +46,7 @@ _BRACED_LOCATOR = re.compile(r"^,? ?\{([^{}]*)\}")
 def _phrase(scanner: Scanner, start: int, end: int) -> Parts:
     text = re.sub(r"\s*\n[\s>]*", " ", scanner.text[start:end]).strip()
     text = _BRACED_LOCATOR.sub(lambda found: f", {found[1]}" if found[1] else "", text)
-    return scanner.draft.parts(scanner.draft.inline(text, scanner.location(start)))
+    return scanner.context.parts(scanner.context.inline(text, scanner.location(start)))
 
 
 @syntax("[", rf"(?<![\^!])\[(?!\^)({_INSIDE})\](?!\(|\[(?!-?@|\^))")
@@ -124,7 +124,7 @@ def reference_list(scanner: Scanner, found: re.Match[str]) -> int | None:
 def in_latex(scanner: Scanner, found: re.Match[str]) -> int:
     keys = "; ".join(f"@{key.strip()}" for key in found[1].split(","))
     at, message = scanner.location(found.start()), f"`{found[0]}` is LaTeX, so it stays as text."
-    scanner.draft.report(LATEX_CITATION.at(at, message, f"Write `[{keys}]`."))
+    scanner.context.report(LATEX_CITATION.at(at, message, f"Write `[{keys}]`."))
     return found.end()
 
 

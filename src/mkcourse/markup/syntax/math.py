@@ -41,7 +41,7 @@ def display(scanner: Scanner, found: re.Match[str]) -> int:
         if scanner.starts_line(start) and scanner.text[end : end + 1] in ("\n", "\\", ""):
             message = "This `$$` is never closed."
             hint = "End the formula with `$$`. For two dollar signs, write `\\$\\$`."
-            scanner.draft.report(UNCLOSED_MATH.at(scanner.location(start), message, hint))
+            scanner.context.report(UNCLOSED_MATH.at(scanner.location(start), message, hint))
     return end
 
 

@@ -15,13 +15,13 @@ MERGE_CONFLICT = Rule("merge-conflict", "error", "A page holds the markers of a 
 def conflict(scanner: Scanner, found: re.Match[str]) -> None:
     hint = "Keep one side, and delete the lines of `<<<<<<<`, `=======` and `>>>>>>>`."
     at = scanner.location(found.start())
-    scanner.draft.report(MERGE_CONFLICT.at(at, "A merge conflict starts here.", hint))
+    scanner.context.report(MERGE_CONFLICT.at(at, "A merge conflict starts here.", hint))
 
 
 @syntax("{", r"\{([a-z][\w:-]{1,30})\}(?=`)|\{\{< *([a-z][\w-]*)[^<>\n]{0,500}>\}\}")
 def role_or_shortcode(scanner: Scanner, found: re.Match[str]) -> int:
     at = scanner.location(found.start())
-    scanner.draft.report(foreign_inline(found[0], found[1] or found[2], at))
+    scanner.context.report(foreign_inline(found[0], found[1] or found[2], at))
     return scanner.hold_text(*found.span())
 
 
@@ -29,13 +29,13 @@ def role_or_shortcode(scanner: Scanner, found: re.Match[str]) -> int:
 def target(scanner: Scanner, found: re.Match[str]) -> None:
     message = f"`{found[0].strip()}` is MyST's syntax, which is not read here."
     hint = f"Write `{{#{found[1]}}}` at the end of the heading."
-    scanner.draft.report(FOREIGN_SYNTAX.at(scanner.location(found.start()), message, hint))
+    scanner.context.report(FOREIGN_SYNTAX.at(scanner.location(found.start()), message, hint))
 
 
 @syntax("<", r"<summary\b[^<>]{0,500}>((?:(?!</?summary).){1,500})</summary", re.I | re.DOTALL)
 def solution_summary(scanner: Scanner, found: re.Match[str]) -> None:
     if names_a_solution(found[1]) and not scanner.inline:
-        scanner.draft.report(unmarked_solution(scanner.location(found.start())))
+        scanner.context.report(unmarked_solution(scanner.location(found.start())))
 
 
 @syntax("?", r"\?\?\?\+? *solution\b", re.IGNORECASE)
@@ -43,14 +43,14 @@ def stray_solution(scanner: Scanner, found: re.Match[str]) -> None:
     if scanner.starts_line(found.start()) and not scanner.inline:
         message = "This line is read as text, so the solution would be published."
         hint = "Put a blank line before it, and close any `$$` or comment above."
-        scanner.draft.report(MISSPELT_PRIVACY.at(scanner.location(found.start()), message, hint))
+        scanner.context.report(MISSPELT_PRIVACY.at(scanner.location(found.start()), message, hint))
 
 
 @syntax("?:", r"(?:^\?\?\?|(?<=^note):|(?<=^notes):) *$", re.IGNORECASE)
 def notes_separator(scanner: Scanner, found: re.Match[str]) -> None:
     """As remark and reveal.js start a slide's notes."""
-    if scanner.draft.manuscript.kind == "deck" and not scanner.inline:
-        scanner.draft.report(unmarked_notes(scanner.location(found.start())))
+    if scanner.context.page_source.kind == "deck" and not scanner.inline:
+        scanner.context.report(unmarked_notes(scanner.location(found.start())))
 
 
 SYNTAXES = [conflict, role_or_shortcode, target, solution_summary, stray_solution, notes_separator]

@@ -4,9 +4,9 @@ import re
 
 from mkcourse.findings import Rule, near_miss
 from mkcourse.markup.blocks.raw_html import MARKDOWN_ATTRIBUTE
-from mkcourse.markup.nodes import Address, Directive
+from mkcourse.markup.nodes import Directive, Url
+from mkcourse.markup.placeholders import LINE_ATTRIBUTE
 from mkcourse.markup.scanner import Scanner, syntax
-from mkcourse.markup.stash import LINE_ATTRIBUTE
 
 MISSPELT_DIRECTIVE = Rule("misspelt-directive", "warning", "A comment is nearly a directive.")
 UNCLOSED_COMMENT = Rule("unclosed-comment", "error", "A comment never ends, so it would show.")
@@ -46,18 +46,18 @@ def comment(scanner: Scanner, found: re.Match[str]) -> int:
     closer = scanner.closer(_COMMENT_END, start + 2, len(scanner.text))
     if not closer:
         finding = UNCLOSED_COMMENT.at(location, "This comment never ends.", "Close it with `-->`.")
-        scanner.draft.report(finding)
+        scanner.context.report(finding)
         return scanner.hold_text(*found.span())
     text = scanner.text[found.end() : closer.start()].strip()
     if re.fullmatch(r"[A-Za-z]+", text) and scanner.starts_line(start):
-        if text.lower() in scanner.draft.directives:
+        if text.lower() in scanner.context.directives:
             node = Directive(text.lower(), location)
             return scanner.hold(start, closer.end(), node=node, shape="block")
-        if meant := near_miss(text.lower(), scanner.draft.directives):
+        if meant := near_miss(text.lower(), scanner.context.directives):
             message, hint = f"`{text}` is only a comment.", f"Did you mean `<!-- {meant} -->`?"
-            scanner.draft.report(MISSPELT_DIRECTIVE.at(location, message, hint))
-    base = scanner.draft.manuscript.path
-    scanner.draft.commented_out += [Address(u, base, location) for u in _FILE_NAME.findall(text)]
+            scanner.context.report(MISSPELT_DIRECTIVE.at(location, message, hint))
+    base = scanner.context.page_source.path
+    scanner.context.commented_out += [Url(u, base, location) for u in _FILE_NAME.findall(text)]
     return scanner.hold(start, closer.end(), shape="comment")
 
 
@@ -116,7 +116,7 @@ def no_tag(scanner: Scanner, found: re.Match[str]) -> int:
             message,
             "Close each of its quotes, and end it with `>`.",
         )
-        scanner.draft.report(finding)
+        scanner.context.report(finding)
     return scanner.hold_text(*found.span())
 
 

@@ -26,10 +26,10 @@ def reference(scanner: Scanner, found: re.Match[str]) -> int | None:
     name, anchor = (found["name"] or "").strip(), (found["anchor"] or "").strip()
     if not name and not anchor:
         return None
-    draft, location = scanner.draft, scanner.location(found.start())
+    context, location = scanner.context, scanner.location(found.start())
 
     def make() -> Parts:
-        text = draft.parts(draft.inline(found["text"] or "", location))
+        text = context.parts(context.inline(found["text"] or "", location))
         return (Reference(name, anchor, text, location),)
 
     return scanner.hold(*found.span(), make=make)

@@ -3,9 +3,9 @@
 import re
 from html import escape
 
-from mkcourse.markup.nodes import Address, Link
+from mkcourse.markup.nodes import Link, Url
+from mkcourse.markup.placeholders import Placeholder
 from mkcourse.markup.scanner import Scanner, syntax
-from mkcourse.markup.stash import Held
 
 _IN_URL = r"[^\s<>\[\]()`|\"\x02“”’—\u3000-\u303f\uff00-\uffef]"  # nor Chinese punctuation
 # Chinese and Japanese have no spaces, so their text may follow an address directly.
@@ -53,8 +53,8 @@ def code_span(scanner: Scanner, found: re.Match[str]) -> int:
         code = re.sub(r"\n[ \t]*", " ", code)
         code = code[1:-1] if code[0] == code[-1] == " " and code.strip() else code
         code = code.replace("\\|", "|") if scanner.is_table else code
-        held = Held(code, scanner.location(found.start()), lambda: (escape(code),))
-        scanner.replace(found.end(), closer.start(), scanner.draft.stash.hold(held))
+        held = Placeholder(code, scanner.location(found.start()), lambda: (escape(code),))
+        scanner.replace(found.end(), closer.start(), scanner.context.stash.hold(held))
     return closer.end()
 
 
@@ -67,7 +67,7 @@ def web_address(scanner: Scanner, found: re.Match[str]) -> int | None:
     ending = _TEXT_AFTER_PATH if re.match(_UNSPACED, before) else _TEXT_AFTER_HOST
     typed = (ending.match(typed) or [typed])[0].rstrip(".,:;!?*_~'")
     url = re.sub(r"\\(?=\W|_)", "", typed).replace("&amp;", "&")
-    target = Address(url, scanner.draft.manuscript.path, scanner.location(start))
+    target = Url(url, scanner.context.page_source.path, scanner.location(start))
     return scanner.hold(start, start + len(typed), node=Link(target, {}, (escape(url),)))
 
 

@@ -10,7 +10,7 @@ from click import unstyle
 from markupsafe import escape
 
 from mkcourse.notebooks.display.kernel.values import plain_values
-from mkcourse.notebooks.display.outputs import Shown
+from mkcourse.notebooks.display.outputs import CellOutput
 from mkcourse.notebooks.model import Cell
 
 
@@ -30,20 +30,20 @@ def option_text(cell: Cell, *names: str) -> str:
 
 def embeddables(
     cell: Cell,
-    outputs: Sequence[Shown],
+    outputs: Sequence[CellOutput],
     values: Mapping[str, str] | None,
-    render: Callable[[Sequence[Shown]], str],
+    render: Callable[[Sequence[CellOutput]], str],
 ) -> dict[str, Embeddable]:
     """By what follows the label. `values` is the probe's reading, which saved outputs lack."""
 
-    def block(shown: Sequence[Shown]) -> Embeddable:
+    def block(shown: Sequence[CellOutput]) -> Embeddable:
         is_figure = "fig-cap" in cell.options and "tbl-cap" not in cell.options
         caption = option_text(cell, "tbl-cap", "fig-cap")
         return Embeddable("figure" if is_figure else "table", render(shown), caption, cell.number)
 
     def text(plain: str) -> Embeddable:
         if "\n" in plain.strip():
-            return block([Shown("text", plain.strip("\n"))])
+            return block([CellOutput("text", plain.strip("\n"))])
         return Embeddable("value", str(escape(unstyle(plain).strip())), "", cell.number)
 
     result = next((shown for shown in outputs if shown.is_result), None)

@@ -15,7 +15,7 @@ from jinja2 import BytecodeCache, Environment, FileSystemLoader, Template, selec
 from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
-from mkcourse.notebooks.display.outputs import Shown
+from mkcourse.notebooks.display.outputs import CellOutput
 from mkcourse.notebooks.model import Output
 from mkcourse.web.templating import Templates
 
@@ -46,7 +46,7 @@ _COMPILED = _Compiled()
 
 def render_cell(
     templates: Templates,
-    outputs: Sequence[Shown],
+    outputs: Sequence[CellOutput],
     code: str = "",
     language: str = "",
     tags: frozenset[str] = frozenset(),
@@ -74,7 +74,7 @@ def warm_up() -> None:
     """Does ahead of time what the first cache miss would do."""
     from PIL import PngImagePlugin  # noqa: F401
 
-    render_cell(Templates(None, {}), [Shown("stdout", "0")], "0", "python")
+    render_cell(Templates(None, {}), [CellOutput("stdout", "0")], "0", "python")
 
 
 @lru_cache(maxsize=2)
@@ -99,7 +99,7 @@ def _template(folders: tuple[Path, ...], fingerprint: str) -> Template:
     return environment.get_template("notebook/cell.html")
 
 
-def _as_nbformat(shown: Shown) -> Output:
+def _as_nbformat(shown: CellOutput) -> Output:
     if shown.form in ("stdout", "stderr"):
         return {"output_type": "stream", "name": shown.form, "text": shown.text}
     if shown.form == "error":

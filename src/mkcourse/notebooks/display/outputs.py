@@ -19,7 +19,7 @@ TERMINAL_CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-ln-z]|\x1b\][^\x07\x1b]*(?:\
 
 
 @dataclass(frozen=True, slots=True)
-class Shown:
+class CellOutput:
     form: Form
     text: str = ""  # of an image, its description
     image: Image | None = None
@@ -32,36 +32,36 @@ class Shown:
         return 0 if self.form in ("markdown", "image") else self.text.count("\n") + 1
 
 
-def choose_forms(outputs: Iterable[Output]) -> Iterator[Shown]:
+def choose_forms(outputs: Iterable[Output]) -> Iterator[CellOutput]:
     """Raises `BadImage`."""
     for stream, group in groupby(outputs, lambda output: output.get("name")):
         if not stream:
             yield from filter(None, map(_choose, group))
         elif text := _as_on_a_terminal("".join(output["text"] for output in group)):
-            yield Shown("stderr" if stream == "stderr" else "stdout", text)
+            yield CellOutput("stderr" if stream == "stderr" else "stdout", text)
 
 
-def _choose(output: Output) -> Shown | None:
+def _choose(output: Output) -> CellOutput | None:
     if output["output_type"] == "error":
         lines = output["traceback"] or [f"{output['ename']}: {output['evalue']}"]
-        return Shown("error", _as_on_a_terminal("\n".join(map(str, lines))))
+        return CellOutput("error", _as_on_a_terminal("\n".join(map(str, lines))))
     data, metadata = output["data"], output.get("metadata", {})
     is_result = output["output_type"] == "execute_result"
     if not data or MEDIA_TYPE in data:
         return None
     if html := _static_html(data.get("text/html", "")):
-        return Shown("html", html, is_result=is_result)
+        return CellOutput("html", html, is_result=is_result)
     if markdown := data.get("text/markdown") or _as_markdown(data.get("text/latex", "")):
-        return Shown("markdown", markdown, is_result=is_result)
+        return CellOutput("markdown", markdown, is_result=is_result)
     if media_type := next((each for each in SUFFIXES if each in data), None):
         own = metadata.get(media_type)
         description = own.get("alt", "") if isinstance(own, dict) else ""
         image = read_image(media_type, data[media_type], metadata)
-        return Shown("image", str(description), image, is_result)
+        return CellOutput("image", str(description), image, is_result)
     text = data.get("text/plain")
     if text is None or (len(data) > 1 and PLACEHOLDER.fullmatch(text)):
-        return Shown("live")
-    return Shown("text", _as_on_a_terminal(text), is_result=is_result)
+        return CellOutput("live")
+    return CellOutput("text", _as_on_a_terminal(text), is_result=is_result)
 
 
 def _static_html(html: str) -> str:

@@ -12,7 +12,7 @@ from mkcourse.notebooks.display.embeds import Embeddable, embeddables, option_te
 from mkcourse.notebooks.display.images import SUFFIXES, BadImage, Image, asset_path, read_image
 from mkcourse.notebooks.display.jupyter_template import render_cell
 from mkcourse.notebooks.display.kernel.report import MEDIA_TYPE
-from mkcourse.notebooks.display.outputs import Shown, choose_forms
+from mkcourse.notebooks.display.outputs import CellOutput, choose_forms
 from mkcourse.notebooks.display.probes import SLIDER_LINE
 from mkcourse.notebooks.display.redaction import redacted
 from mkcourse.notebooks.display.tags import is_output_removed, is_removed
@@ -141,7 +141,7 @@ class _CellRenderer:
                 paths[name], self.files[image.path] = image.path, image.content
         return paths
 
-    def _shown(self, outputs: Sequence[Output]) -> list[Shown]:
+    def _shown(self, outputs: Sequence[Output]) -> list[CellOutput]:
         """The text of an image is now its HTML."""
         kept = [each for each in outputs if not is_output_removed(self.cell, each)]
         try:
@@ -163,7 +163,7 @@ class _CellRenderer:
         written = option_text(self.cell, "fig-alt") or own or option_text(self.cell, "fig-cap")
         return written or self.templates.words["undescribed_figure"]
 
-    def _with_slider(self, shown: list[Shown], reading: Mapping[str, Any]) -> list[Shown]:
+    def _with_slider(self, shown: list[CellOutput], reading: Mapping[str, Any]) -> list[CellOutput]:
         if "problem" in reading:
             option = SLIDER_LINE.search(self.cell.source)
             line = self.cell.source.count("\n", 0, option.start() if option else 0) + 1
@@ -186,13 +186,13 @@ class _CellRenderer:
             alt=self._alt(),
         )
         others = [each for each in shown if not each.image and not each.is_result]
-        return [*others, Shown("image", html)]
+        return [*others, CellOutput("image", html)]
 
-    def _alone(self, shown: Sequence[Shown]) -> str:
+    def _alone(self, shown: Sequence[CellOutput]) -> str:
         content = render_cell(self.templates, shown)
         return str(self.templates.render("notebook/embedded.html", content=content))
 
-    def _html(self, code: str, shown: Sequence[Shown], label: str) -> str:
+    def _html(self, code: str, shown: Sequence[CellOutput], label: str) -> str:
         tags = self.cell.tags
         code = "" if "remove-input" in tags else code.lstrip("\n").rstrip()
         shown = [] if "remove-output" in tags else shown

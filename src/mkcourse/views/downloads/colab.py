@@ -20,7 +20,7 @@ def colab_url(site: Site, page: Page) -> str | None:
         return None
     read = {path for paths in run.inputs.values() for path in paths} - {page.path}
     needs_files = any(posixpath.basename(path) != _ONLY_STYLES for path in read)
-    kinds = {node.secrecy for node, _ in site.facts(page, Private)}
+    kinds = {node.visibility for node, _ in site.facts(page, Private)}
     has_secrets = not site.readers_see >= kinds | {cell.visibility for cell in notebook.cells}
     place = None if needs_files or has_secrets else _on_github(site.project, page.path)
     return place and f"https://colab.research.google.com/github/{place}"

@@ -7,7 +7,7 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from markdownify import ATX, MarkdownConverter
 
-from mkcourse.markup.stash import CLOSE, OPEN, PLACEHOLDER
+from mkcourse.markup.placeholders import CLOSE, OPEN, PLACEHOLDER
 
 _ONLY_FOR_THE_SITE = ".footnote-backref, .linenos, .slider-live, script, style"
 

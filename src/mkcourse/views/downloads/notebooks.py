@@ -54,10 +54,10 @@ def _downloads(site: Site) -> dict[Page, Download]:
 
 def _make(site: Site, page: Page) -> Download:
     computation, writer = site.computations[page.path], JupyterWriter(site, page)
-    notebook, passages = computation.notebook, site.rendered[page.path].passages
+    notebook, spans = computation.notebook, site.rendered[page.path].spans
     written = {
         cell.number: str(writer.write(stub + parts))
-        for cell, stub, parts in zip(notebook.cells, passages[::2], passages[1::2], strict=True)
+        for cell, stub, parts in zip(notebook.cells, spans[::2], spans[1::2], strict=True)
         if cell.kind == "markdown"
     }
     if references := site.citing.style.references(site.citing.keys_on(page)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Parts, Term, plain
+from mkcourse.markup.nodes import GlossaryTerm, Parts, plain
 from mkcourse.views.learner.lessons import lessons
 
 NODE = "\0"  # no rendered text has it
@@ -25,9 +25,9 @@ _LETTER = r"[^\W\u2e80-\u9fff]"  # Chinese and Japanese put no spaces between wo
 _FORMS = {" ": r"(?:\s|&nbsp;)+", "'": "['’]"}
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     glossary: Page
-    term: Term
+    term: GlossaryTerm
 
 
 class Use(NamedTuple):
@@ -35,7 +35,7 @@ class Use(NamedTuple):
 
     start: int
     end: int
-    entry: Entry
+    entry: GlossaryEntry
 
 
 class Glossary:
@@ -43,25 +43,27 @@ class Glossary:
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, GlossaryEntry] = {}
         self._uses: dict[Page, list[Use]] = {}
         for page in filter(site.privacy.is_shown, site.course.of_kind("glossary")):
-            for term in site.shown(page, Term):
+            for term in site.shown(page, GlossaryTerm):
                 for name in filter(None, map(plain, term.names)):
-                    self._entries.setdefault(_folded(escape(name, quote=False)), Entry(page, term))
+                    self._entries.setdefault(
+                        _folded(escape(name, quote=False)), GlossaryEntry(page, term)
+                    )
 
     def first_uses(self, page: Page) -> list[Use]:
         if not self._entries or page.kind in ("glossary", "deck"):
             return []
         if page not in self._uses:
-            first: dict[Entry, Use] = {}
+            first: dict[GlossaryEntry, Use] = {}
             for use in self._find(flattened(self._site.rendered[page.path].body)):
                 first.setdefault(use.entry, use)
             self._uses[page] = list(first.values())
         return self._uses[page]
 
     @cached_property
-    def lessons_using(self) -> dict[Term, list[Page]]:
+    def lessons_using(self) -> dict[GlossaryTerm, list[Page]]:
         using = defaultdict(list)
         for page in self._site.derived(lessons):
             for use in self.first_uses(page):

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from mkcourse.course.model import Course
-from mkcourse.markup.nodes import Directive, Question, Rendered
+from mkcourse.markup.nodes import Directive, Question, RenderedPage
 from mkcourse.web.templating import Templates
 
 OTHER_NAMES = {"review": "review-questions", "map": "prerequisite-map"}  # if a page has the id
 
 
 def learner_pages(
-    course: Course, rendered: Mapping[str, Rendered], templates: Templates
+    course: Course, rendered: Mapping[str, RenderedPage], templates: Templates
 ) -> dict[str, str]:
     published = [page for page in course.pages.values() if page.state == "published"]
     directives = (

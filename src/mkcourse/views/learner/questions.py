@@ -26,8 +26,8 @@ def _prompt_id(question: Question) -> str:
 def stored_name(question: Question) -> str:
     """Part of the stored format, in which a formula counts as its bare symbols: 10³ as "103"."""
     text = question.plain()
-    for part, secrecy in walk(question.children()):
-        if isinstance(part, Formula) and secrecy == "public":
+    for part, visibility in walk(question.children()):
+        if isinstance(part, Formula) and visibility == "public":
             symbols = strip_tags("".join(_MATHML.findall(part.html))) or part.tex
             text = text.replace(part.plain(), symbols, 1) if part.plain().strip() else text
     return f"{digest(' '.join(text.split()))[:6]}/{_prompt_id(question)}"

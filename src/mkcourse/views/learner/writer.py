@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.markup import nodes
-from mkcourse.views.learner.glossary import NODE, Entry, Glossary, flattened
+from mkcourse.views.learner.glossary import NODE, Glossary, GlossaryEntry, flattened
 from mkcourse.views.learner.lessons import lessons
 from mkcourse.views.learner.questions import Questions, stored_name
 from mkcourse.views.learner.review import review_page
@@ -29,7 +29,7 @@ class LearnerWriter(Writer):
         between = (part for part in body if isinstance(part, nodes.Node))
         return self.write(chain.from_iterable(zip_longest(texts, between, fillvalue="")))
 
-    def _term_link(self, entry: Entry, text: Markup) -> str:
+    def _term_link(self, entry: GlossaryEntry, text: Markup) -> str:
         brief, term = PreviewWriter(self.site, self.page), entry.term
         name, definition = brief.write(term.names[0]), brief.write(term.definition)
         href = self.href(entry.glossary, term.id)
@@ -48,7 +48,7 @@ class LearnerWriter(Writer):
     @property
     def has_answers(self) -> bool:
         private = self.site.shown(self.page, nodes.Private)
-        solutions = (node for node in private if node.secrecy == "solution")
+        solutions = (node for node in private if node.visibility == "solution")
         has_solutions = "solution" in self.site.readers_see and any(solutions)
         return bool(self.site.shown(self.page, nodes.Question) or has_solutions)
 
@@ -59,6 +59,6 @@ class LearnerWriter(Writer):
             self.site.templates.macros("question.html").question(self, node, name, is_shared)
         )
 
-    def term(self, node: nodes.Term) -> str:
+    def term(self, node: nodes.GlossaryTerm) -> str:
         using = self.site.derived(Glossary).lessons_using.get(node, [])
         return str(self.site.templates.macros("learner/glossary.html").entry(self, node, using))

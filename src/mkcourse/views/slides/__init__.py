@@ -1,1 +1,1 @@
-"""Writes a deck, which `mkcourse.decks` has split into slides."""
+"""Writes a deck, which `mkcourse.markup.slides` has split into slides."""

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from markupsafe import Markup
 
 from mkcourse.course.model import Page
-from mkcourse.decks.nodes import ZONES, Deck, Slide
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Parts
+from mkcourse.markup.slides.nodes import ZONES, Deck, Slide
 from mkcourse.views import assets
 from mkcourse.views.slides import derived
 from mkcourse.views.writers.base import View, Writer

@@ -6,11 +6,11 @@ from math import ceil
 from markupsafe import Markup
 
 from mkcourse.course.model import Page
-from mkcourse.decks.nodes import Slide
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Heading, strip_tags
-from mkcourse.views.furniture import references
-from mkcourse.views.furniture.roadmap import outermost
+from mkcourse.markup.slides.nodes import Slide
+from mkcourse.views.layout import references
+from mkcourse.views.layout.roadmap import outermost
 from mkcourse.views.writers.base import TextWriter, Writer, reference_anchor
 
 # What a slide of references holds, at the type size that the style sheet gives it.

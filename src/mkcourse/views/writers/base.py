@@ -10,11 +10,11 @@ from markupsafe import Markup, escape
 
 from mkcourse.bibliography import Cluster
 from mkcourse.course.model import Page
-from mkcourse.decks.nodes import Deck
-from mkcourse.linking.addresses import Target
 from mkcourse.linking.site import Site
+from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup import nodes
 from mkcourse.markup.nodes import Node, strip_tags
+from mkcourse.markup.slides.nodes import Deck
 
 View = Callable[["Writer"], Markup]
 
@@ -106,12 +106,12 @@ class Writer:
     def formula(self, node: nodes.Formula) -> str:
         return node.html
 
-    def address(self, node: nodes.Address) -> str:
+    def address(self, node: nodes.Url) -> str:
         return escape(self._resolved(node) or "")
 
-    def _resolved(self, node: nodes.Address) -> str | None:
+    def _resolved(self, node: nodes.Url) -> str | None:
         target = self.site.addresses.resolve(node)
-        if not isinstance(target, Target):
+        if not isinstance(target, InternalUrl):
             return node.url
         if target.page and not self.site.privacy.is_shown(target.page):
             return None
@@ -176,13 +176,13 @@ class Writer:
     def task(self, node: nodes.Task) -> str:
         return str(self.site.templates.macros("question.html").task(self, node))
 
-    def term(self, node: nodes.Term) -> str:
+    def term(self, node: nodes.GlossaryTerm) -> str:
         return str(self.site.templates.macros("learner/glossary.html").entry(self, node))
 
     def private(self, node: nodes.Private) -> str:
-        if node.secrecy not in self.site.readers_see:
+        if node.visibility not in self.site.readers_see:
             return ""
-        is_published = node.secrecy in self.site.learners_see
+        is_published = node.visibility in self.site.learners_see
         if not node.is_folded:
             return self.write(node.body)
         title = self.write(node.title) or self.words["solution"]
@@ -201,7 +201,7 @@ class TextWriter(Writer):
     def formula(self, node: nodes.Formula) -> str:
         return escape(node.plain())
 
-    def address(self, node: nodes.Address) -> str:
+    def address(self, node: nodes.Url) -> str:
         return ""
 
     def link(self, node: nodes.Link) -> str:
@@ -221,7 +221,7 @@ class TextWriter(Writer):
     def task(self, node: nodes.Task) -> str:
         return self.write(node.text)
 
-    def term(self, node: nodes.Term) -> str:
+    def term(self, node: nodes.GlossaryTerm) -> str:
         heading = nodes.Heading(2, node.id, {}, node.names[0])
         return self.write((heading, *node.definition))
 

@@ -10,8 +10,8 @@ from markupsafe import Markup, escape
 from mkcourse.bibliography import Cluster
 from mkcourse.cache import digest
 from mkcourse.course.model import Page
-from mkcourse.linking.addresses import Target
 from mkcourse.linking.site import Site
+from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup import nodes
 from mkcourse.markup.math.definitions import DEFINES
 from mkcourse.views.writers.base import Writer, joined
@@ -67,9 +67,9 @@ class PortableWriter(Writer):
         """Those whose definitions last, because the reader typesets them all in order."""
         return ()
 
-    def address(self, node: nodes.Address) -> str:
+    def address(self, node: nodes.Url) -> str:
         target = self.site.addresses.resolve(node)
-        if node.shown_width is None or not isinstance(target, Target):
+        if node.shown_width is None or not isinstance(target, InternalUrl):
             return super().address(node)
         uri, root = unquote(target.url), self.site.project.root
         data = (root / target.path).read_bytes() if target.path else None
@@ -108,7 +108,7 @@ class JupyterWriter(PortableWriter):
 
     def kept_formulas(self) -> Container[nodes.Formula]:
         cells = nodes.walk(self.site.rendered[self.page.path].body)
-        shown = (part for part, secrecy in cells if secrecy in self.site.readers_see)
+        shown = (part for part, visibility in cells if visibility in self.site.readers_see)
         return {part for part in shown if isinstance(part, nodes.Formula)}
 
     def picture_address(self, name: str) -> str:

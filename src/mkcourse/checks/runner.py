@@ -1,0 +1,116 @@
+"""Runs every rule, then applies the course's own severities and silences."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import cast
+
+from mkcourse.checks import (
+    assets,
+    citations,
+    lfs,
+    links,
+    pictures,
+    placement,
+    privacy,
+    sequence,
+    term,
+)
+from mkcourse.checks.catalogue import all_rules
+from mkcourse.checks.own_rules import apply_own_rules, own_rules
+from mkcourse.checks.source_lines import SourceLines
+from mkcourse.course.front_matter import MISSPELT_KEY
+from mkcourse.course.model import Page
+from mkcourse.course.settings import locate_setting
+from mkcourse.findings import Finding, Severity, did_you_mean
+from mkcourse.linking.site import Site
+
+_SILENCE = re.compile(r"mkcourse:\s*ignore\s+([\w, -]+)")
+_ONLY_A_COMMENT = ("<!--", "#", "%")
+
+
+def _page_as_loaded(site: Site, page: Page) -> Iterable[Finding]:
+    return site.documents[page.path].findings + site.rendered[page.path].findings
+
+
+def _course_as_loaded(site: Site) -> Iterable[Finding]:
+    return (*site.findings, *site.course.findings, *site.citing.findings)
+
+
+def _settings_name_rules(site: Site) -> Iterator[Finding]:
+    if site.settings.rules:
+        known = {*all_rules(), *(own.rule.id for own in own_rules(site))}
+        for name in sorted(site.settings.rules.keys() - known):
+            at = locate_setting(site.project, name, "rules")
+            yield MISSPELT_KEY.at(at, f"There is no rule `{name}`.", did_you_mean(name, known))
+
+
+PAGE_RULES = (
+    _page_as_loaded,
+    links.addresses,
+    links.references,
+    links.embeds,
+    citations.keys,
+    sequence.named_pages,
+    sequence.mentions,
+    lfs.pointers,
+    pictures.sizes,
+    placement.missing_kind,
+    term.threads,
+    term.feed_links,
+    apply_own_rules,
+)
+COURSE_RULES = (
+    _course_as_loaded,
+    assets.missing_assets,
+    sequence.cycles,
+    sequence.duplicates,
+    sequence.week_order,
+    sequence.goals,
+    citations.unused_entries,
+    placement.misplaced_pages,
+    privacy.privacy,
+    _settings_name_rules,
+)
+
+
+def check_page(site: Site, page: Page) -> list[Finding]:
+    return apply_settings(site, (finding for rule in PAGE_RULES for finding in rule(site, page)))
+
+
+def check_site(site: Site, more: Iterable[Finding] = ()) -> list[Finding]:
+    pages = site.course.pages.values()
+    findings = [finding for page in pages for rule in PAGE_RULES for finding in rule(site, page)]
+    findings += [finding for rule in COURSE_RULES for finding in rule(site)]
+    return apply_settings(site, [*findings, *more])
+
+
+def apply_settings(site: Site, findings: Iterable[Finding]) -> list[Finding]:
+    """Each once and in order, with the course's severities, less those that it silences."""
+    lines = site.derived(SourceLines)
+    settled = []
+    for finding in dict.fromkeys(findings):
+        severity = site.settings.rules.get(finding.rule, finding.severity)
+        if severity != "off" and not _is_silenced(finding, lines):
+            settled.append(replace(finding, severity=cast(Severity, severity)))
+    return sorted(
+        settled, key=lambda f: (f.location.path, f.location.cell or 0, f.location.line or 0)
+    )
+
+
+def _is_silenced(finding: Finding, lines: SourceLines) -> bool:
+    """By a comment on its line, or one that has the line above to itself."""
+    *above, own = lines.up_to(finding.location, 2) or [""]
+    comments = [own, *(line for line in above if line.lstrip().startswith(_ONLY_A_COMMENT))]
+    return any(finding.rule in _silenced_by(line) for line in comments)
+
+
+@lru_cache(maxsize=2)  # one long line may have thousands of findings
+def _silenced_by(line: str) -> list[str]:
+    return re.findall(r"\w+(?:-\w+)*", " ".join(_SILENCE.findall(line)))
+
+
+def fails(findings: Iterable[Finding], *, strict: bool) -> bool:
+    failing = ("error", "warning") if strict else ("error",)
+    return any(finding.severity in failing for finding in findings)

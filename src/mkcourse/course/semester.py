@@ -1,0 +1,53 @@
+"""Places typed dates in the course's term and time zone.
+
+As in YAML and iCalendar, a result is a `date`, or a `datetime` if it has a time of day.
+"""
+
+import datetime
+from dataclasses import dataclass
+
+from mkcourse.course.dates import TermDay, TypedDate
+
+# The last zone in which a day begins: no reader gets a page early, whichever machine builds it.
+ANYWHERE_ON_EARTH = datetime.timezone(datetime.timedelta(hours=-12), "AoE")
+
+
+@dataclass(frozen=True, slots=True)
+class Semester:
+    start: datetime.date | None
+    timezone: datetime.tzinfo | None
+
+    def resolve(self, typed: TypedDate) -> datetime.date | None:
+        """None for a week's day without a `start`, or off the calendar."""
+        day = self._day(typed.day) if isinstance(typed.day, TermDay) else typed.day
+        return self._at(day, typed.time) if day and typed.time else day
+
+    def timestamp(self, when: datetime.date) -> float:
+        """The moment at which `when` begins, as `time.time` counts."""
+        if not isinstance(when, datetime.datetime):
+            when = self._at(when, datetime.time())
+        return when.timestamp()
+
+    def _day(self, day: TermDay) -> datetime.date | None:
+        if not self.start:
+            return None
+        into_week = 0 if day.weekday is None else (day.weekday - self.start.weekday()) % 7
+        return later(self.start, datetime.timedelta(weeks=day.week - 1, days=into_week))
+
+    def _at(self, day: datetime.date, time: datetime.time) -> datetime.datetime:
+        """Where the clocks repeat or skip this time, it is the later of its two readings."""
+        zone = time.tzinfo or self.timezone or ANYWHERE_ON_EARTH
+        moment = datetime.datetime.combine(day, time, zone)
+        return max(moment, moment.replace(fold=1), key=datetime.datetime.timestamp)
+
+
+def day_of(when: datetime.date) -> datetime.date:
+    return when.date() if isinstance(when, datetime.datetime) else when
+
+
+def later(day: datetime.date, by: datetime.timedelta) -> datetime.date | None:
+    """None past the calendar's end."""
+    try:
+        return day + by
+    except OverflowError:
+        return None

@@ -1,0 +1,193 @@
+"""Where an address, as typed, leads."""
+
+import os
+import posixpath
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from unicodedata import normalize
+from urllib.parse import SplitResult, quote, unquote, urlsplit
+
+from mkcourse.course.documents import is_markdown
+from mkcourse.course.listing import INDEX_NAMES
+from mkcourse.course.model import Course, Page
+from mkcourse.course.project import Project
+from mkcourse.files import OUTSIDE
+from mkcourse.findings import Finding, Rule, Vocabulary, closest
+from mkcourse.linking.cell_anchors import SCROLL_TO, cell_anchors
+from mkcourse.markup.nodes import RenderedPage, Url
+
+BROKEN_LINK = Rule("broken-link", "error", "A link or image leads to nothing.")
+WRONG_CASE = Rule("wrong-case", "error", "A link's letter case differs from its file's.")
+
+LINKED_FILES = "assets/files"  # where files from elsewhere in the course are published
+
+
+@dataclass(frozen=True, slots=True)
+class InternalUrl:
+    """A page, one of the author's files (`path`), or something else that the site has."""
+
+    url: str  # from the site's root
+    page: Page | None = None
+    path: str = ""
+    query: str = ""
+    anchor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ExternalUrl:
+    url: str
+
+
+class UrlResolver:
+    def __init__(
+        self,
+        project: Project,
+        course: Course,
+        files: Mapping[str, str],
+        made: Collection[str],
+        paired: Mapping[str, str],
+        rendered: Mapping[str, RenderedPage],
+    ) -> None:
+        """`files` has the site path of each file that is no page; `made` those the build adds."""
+        self._project, self._course, self._files, self._made = project, course, files, made
+        self._paired, self._rendered = paired, rendered
+        self._home = urlsplit(project.site_url.rstrip("/") + "/")
+        self._found: dict[Url, InternalUrl | ExternalUrl | Finding] = {}
+        self._cell_anchors: dict[Page, dict[str, str]] = {}
+
+    def resolve(self, address: Url) -> InternalUrl | ExternalUrl | Finding:
+        if address not in self._found:
+            self._found[address] = self._resolve(address)
+        return self._found[address]
+
+    def _resolve(self, address: Url) -> InternalUrl | ExternalUrl | Finding:
+        try:
+            url = urlsplit(address.url)
+        except ValueError as error:
+            return BROKEN_LINK.at(address.location, f"`{address.url}` is no address: {error}.")
+        path = unquote(url.path)
+        if url.scheme == "file" or len(url.scheme) == 1:
+            message = f"`{address.url}` is a place on one computer."
+            return OUTSIDE.at(address.location, message, "Copy the file into the course.")
+        if (url.scheme or url.netloc) and not self._is_ours(url):
+            return ExternalUrl(address.url)
+        page = self._course.pages[address.base]
+        target: InternalUrl | Finding | None
+        if url.netloc or path.startswith("/"):
+            target = self._from_root(path or "/")
+        elif path:
+            target = self._relative(address, page, path)
+            target = target or self._relative(address, page, normalize("NFD", path))  # from a Mac
+        else:
+            target = InternalUrl(page.url, page)
+        if isinstance(target, InternalUrl):
+            anchor = self._anchor(target.page, unquote(url.fragment))
+            return replace(target, query=url.query, anchor=anchor)
+        return target or self._explain(address, page, path)
+
+    def _anchor(self, page: Page | None, typed: str) -> str:
+        if not page:
+            return typed
+        rendered = self._rendered[page.path]
+        if cell := SCROLL_TO.search(typed):
+            if page not in self._cell_anchors:
+                self._cell_anchors[page] = cell_anchors(self._project.root, page.path, rendered)
+            return self._cell_anchors[page].get(cell[1], "")
+        return rendered.aliases.get(typed, typed)
+
+    def _is_ours(self, url: SplitResult) -> bool:
+        is_same_host = url.netloc and url.netloc.lower() == self._home.netloc.lower()
+        return bool(is_same_host) and f"{url.path}/".startswith(self._home.path)
+
+    def _from_root(self, path: str) -> InternalUrl | None:
+        prefix = unquote(self._home.path)
+        names = [path[len(prefix) :]] if f"{path}/".startswith(prefix) else []
+        for name in [*names, path.lstrip("/")]:
+            if target := self._at_url(name) or self._at_path(self._project.in_docs(name)):
+                return target
+        return self._at_path(path.lstrip("/"))  # from the repository's root, as on GitHub
+
+    def _relative(self, address: Url, page: Page, path: str) -> InternalUrl | Finding | None:
+        """By file first; then as a browser would read it; then beside an included file."""
+        file = _beside(self._source_of(page), path)
+        return (
+            self._at_path(file)
+            or self._at_url(_beside(unquote(page.url), path))
+            or self._at_path(included := _beside(address.location.path, path))
+            or self._elsewhere_in_course(address, file)
+            or self._elsewhere_in_course(address, included)
+        )
+
+    def _source_of(self, page: Page) -> str:
+        return self._project.in_docs(page.uri) if page.is_generated else page.path
+
+    def _at_path(self, path: str) -> InternalUrl | None:
+        indexes = (posixpath.normpath(f"{path}/{name}.md") for name in INDEX_NAMES)
+        for name in (self._paired.get(path, path), *indexes):
+            if page := self._course.pages.get(name):
+                return InternalUrl(page.url, page)
+        return InternalUrl(quote(self._files[path]), path=path) if path in self._files else None
+
+    def _at_url(self, url: str) -> InternalUrl | None:
+        url = posixpath.normpath(url)
+        if url in self._made:
+            return InternalUrl(quote(url))
+        return self._by_url.get(url) or self._by_url.get(posixpath.normpath(f"{url}/index.html"))
+
+    @cached_property
+    def _by_url(self) -> dict[str, InternalUrl]:
+        files = {uri: InternalUrl(quote(uri), path=path) for path, uri in self._files.items()}
+        return files | {
+            page.file: InternalUrl(page.url, page) for page in self._course.pages.values()
+        }
+
+    def _elsewhere_in_course(self, address: Url, path: str) -> InternalUrl | Finding | None:
+        file, project = self._project.root / path, self._project
+        if "\0" in path or not os.path.isfile(file):  # noqa: PTH113 - it takes overlong names
+            return None
+        if path.startswith("../") or not project.contains(file):
+            message = f"`{address.url}` is outside the course, so it cannot be published."
+            return OUTSIDE.at(address.location, message, "Copy the file into the course.")
+        is_hidden = any(name.startswith(".") for name in path.split("/"))
+        if is_hidden or path.startswith(f"{project.docs}/") or is_markdown(path):
+            message = f"`{address.url}` exists, but is not part of the site."
+            hint = f"Move it into `{project.docs}/`, and do not hide or exclude it."
+            return BROKEN_LINK.at(address.location, message, hint)
+        if file.name not in (entry.name for entry in file.parent.iterdir()):
+            return None  # the disk ignores letter case; a web server will not
+        return InternalUrl(quote(f"{LINKED_FILES}/{path}"), path=path)
+
+    @cached_property
+    def _by_folded_path(self) -> dict[str, str]:
+        return {path.casefold(): path for path in (*self._course.pages, *self._files)}
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {posixpath.basename(folded): path for folded, path in self._by_folded_path.items()}
+
+    @cached_property
+    def _names(self) -> Vocabulary:
+        return Vocabulary(self._by_name)
+
+    def _explain(self, address: Url, page: Page, path: str) -> Finding:
+        folder = posixpath.dirname(self._source_of(page)) or "."
+        wanted = _beside(self._source_of(page), path).casefold()
+        if real := self._by_folded_path.get(wanted):
+            message = f"`{address.url}` differs from its file's name in letter case."
+            hint = f"Write `{posixpath.relpath(real, folder)}`."
+            return WRONG_CASE.at(address.location, message, hint)
+        name = posixpath.basename(wanted)
+        name = closest(name if "." in name else f"{name}.md", self._names, cutoff=0.75) or ""
+        hint = "Give a file's path from this page, or an address that starts with `https://`."
+        if meant := self._by_name.get(name):
+            hint = f"Did you mean `{posixpath.relpath(meant, folder)}`?"
+        if path.startswith("www."):
+            hint = "Start an outside address with `https://`."
+        elif "@" in path and "/" not in path and not meant:
+            hint = "Start an e-mail address with `mailto:`."
+        return BROKEN_LINK.at(address.location, f"There is nothing at `{address.url}`.", hint)
+
+
+def _beside(file: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), relative))

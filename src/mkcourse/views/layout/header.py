@@ -1,0 +1,76 @@
+"""A page's header and foot."""
+
+from urllib.parse import urlencode, urlsplit
+
+from markupsafe import Markup
+
+from mkcourse.course.model import Page
+from mkcourse.course.numbering import split_label
+from mkcourse.linking.site import Site
+from mkcourse.views.downloads.offer import notebook_offer
+from mkcourse.views.layout import roadmap
+from mkcourse.views.layout.references import closing_references
+from mkcourse.views.layout.study_time import time_of
+from mkcourse.views.writers.base import Writer
+
+MOST_LATER_PAGES = 12
+
+
+def header(writer: Writer) -> Markup:
+    site, page = writer.site, writer.page
+    heading, front = site.rendered[page.path].title, page.front
+    title: str = page.title
+    if heading:  # it may hold code or math, and may differ from the title in the navigation
+        typed, _ = split_label(heading.plain(), writer.words.get(page.kind or "", ""))
+        title = writer.write(heading.text) if typed is None or not page.label else title
+    is_home = page.file == "index.html" and roadmap.has_home(site)
+    works = filter(None, (site.bibliography.find(name.text) for name in front.source))
+    return writer.render(
+        "home.html" if is_home else "header.html",
+        page=page,
+        title=title,
+        anchor=heading and heading.id,
+        steps=roadmap.steps_around(site, page) if page.kind == "lesson" else [],
+        time=time_of(site, page),
+        prerequisites=_listed(site, site.course.find_all(front.prerequisites)),
+        sources=[(work, writer.cite(site.citing.named(work.key))) for work in works],
+        notebooks=list(filter(site.privacy.is_shown, site.course.notebooks_of(page))),
+        goals=list(filter(None, (site.settings.goals.get(name.text) for name in front.goal))),
+        threads=_listed(site, [p for n in front.threads if (p := site.course.thread(n.text))]),
+        offer=notebook_offer(writer),
+    )
+
+
+def foot(writer: Writer) -> Markup:
+    site, page = writer.site, writer.page
+    following = roadmap.following(site, page)
+    later = list(dict.fromkeys(filter(site.privacy.is_shown, site.course.building_on(page))))
+    return writer.render(
+        "foot.html",
+        page=page,
+        roadmap=roadmap.closing_roadmap(writer),
+        following=following and roadmap.card(site, following),
+        later=later[:MOST_LATER_PAGES],
+        later_left_out=max(len(later) - MOST_LATER_PAGES, 0),
+        references=closing_references(writer),
+        report=_report_address(site, page),
+    )
+
+
+def _listed(site: Site, pages: list[Page]) -> list[Page]:
+    return list(filter(site.privacy.is_listed, dict.fromkeys(pages)))
+
+
+def _report_address(site: Site, page: Page) -> str:
+    """A new issue that names the page. GitLab has its own form; other forges follow GitHub."""
+    project = site.project
+    if not project.repo_url:
+        return ""
+    repository = project.repo_url.rstrip("/").removesuffix(".git")
+    body = "\n".join(
+        filter(None, [project.absolute(page.url), "" if page.is_generated else page.path])
+    )
+    if "gitlab" in urlsplit(repository).netloc:
+        fields = {"issue[title]": page.full_title, "issue[description]": body}
+        return f"{repository}/-/issues/new?{urlencode(fields)}"
+    return f"{repository}/issues/new?{urlencode({'title': page.full_title, 'body': body})}"
