@@ -49,7 +49,7 @@ def test_a_warning_fails_only_a_strict_check(course, arguments, code):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"mkdocs.yml": "site_name: [x"}, "line 1"),
+        ({"mkdocs.yml": "site_name: [x"}, "mkdocs.yml:1"),
         ({"mkdocs.yml": "site_name: x"}, "mkcourse init"),
         ({"hooks/course.py": "import nothing_like_it"}, "nothing_like_it"),
     ],

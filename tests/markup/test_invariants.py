@@ -187,7 +187,7 @@ WITH_IDS = [
 
 @pytest.mark.parametrize("texts", examples(st.lists(st.sampled_from(WITH_IDS), min_size=12), 3))
 def test_no_id_stands_twice_in_a_page(course, texts):
-    course.set(rules={"repeated-id": "off"})
+    course.set(rules={"repeated-id": "off", "lost-footnote": "off"})
     course.configure(markdown_extensions=[{"pymdownx.highlight": {"line_spans": "__span"}}])
     cells = [*(("markdown", text) for text in texts * 2), "#| label: drift\n1"]
     course.write(

@@ -79,7 +79,7 @@ def rings(tmp_path_factory):
             "notebooks/trained.ipynb": saved("from tools import fit"),
             "notebooks/tools.py": "import helper\n",
             "notebooks/gpu.ipynb": saved("1"),
-            "notebooks/solved.ipynb": saved(("code", "1", "solution")),
+            "notebooks/worked.ipynb": saved(("code", "1", "solution")),
         }
     ).build()
 
@@ -130,7 +130,7 @@ def test_a_page_names_its_lessons_and_says_if_its_outputs_were_saved(rings):
 
 def test_colab_is_not_offered_where_it_would_fail_or_show_solutions(rings):
     assert colab(rings, "gpu") == "oak/trees/blob/HEAD/notebooks/gpu.ipynb"
-    assert [colab(rings, name) for name in ("helped", "trained", "solved", "rings")] == [None] * 4
+    assert [colab(rings, name) for name in ("helped", "trained", "worked", "rings")] == [None] * 4
 
 
 @pytest.mark.parametrize(

@@ -61,5 +61,5 @@ def _identities(entry: BibEntry) -> Iterator[tuple[str, ...]]:
     if entry.title and entry.creators:
         author = fold(entry.creators.first[0].family)
         # The editions and volumes of a book are works of their own.
-        part = (entry.provider, entry.volume) if entry.type == "book" else ("", "")
+        part = (entry.edition, entry.volume) if entry.type == "book" else ("", "")
         yield "title and first author", fold(entry.title), author, *part

@@ -55,7 +55,7 @@ class BibEntry:
     pages: str = ""
     chapter: str = ""
     article: str = ""  # its number, in a journal without pages
-    provider: str = ""
+    edition: str = ""
     genre: str = ""
     publisher: str = ""
     place: str = ""

@@ -6,7 +6,7 @@ from typing import Any
 
 import pypandoc
 from mkdocs_bibtex.registry import PandocRegistry
-from pybtex.database import BibEntry as Record
+from pybtex.database import Entry as Record
 from pybtex.database import Person
 
 from mkcourse.bibliography.addresses import quote_doi
@@ -56,7 +56,7 @@ def _record(entry: BibEntry) -> Record:
         "pages": entry.pages or entry.article,  # styles print no other place in a journal
         "chapter": entry.chapter,
         "urldate": entry.accessed,
-        "edition": entry.provider,
+        "edition": entry.edition,
         "type": entry.genre,
         "note": entry.note,
         "options": "useprefix=true",  # "van der Oak", as in the built-in styles

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from mkcourse.course.documents import Document
 from mkcourse.course.model import Page
+from mkcourse.course.source import Visibility
 from mkcourse.findings import Finding, Location, Rule, Vocabulary, closest, did_you_mean
-from mkcourse.linking.site import Computation, Site
+from mkcourse.linking.site import Site
+from mkcourse.linking.targets import targets_of
 from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import Embed, Link, Mention, Parts, Reference, Url, Visibility, plain
-from mkcourse.views.page import derived_anchors
+from mkcourse.markup.nodes import Embed, Link, Mention, Parts, Reference, Url, plain
 
 UNKNOWN_ID = Rule("unknown-id", "error", "A reference or a key of front matter names no page.")
 AMBIGUOUS_ID = Rule("ambiguous-id", "error", "An id that is used belongs to two pages.")
@@ -77,13 +79,13 @@ def embeds(site: Site, page: Page) -> Iterator[Finding]:
         if not notebook:
             yield _no_notebook(site, embed)
         elif embedded := site.embedded(embed, page):
-            is_secret = embedded.is_solution and "solution" not in site.learners_see
+            is_secret = embedded.visibility not in site.learners_see
             if _is_public(site, page, visibility) and (is_secret or notebook.state != "published"):
                 message = f"This would publish `{embed.label}`, which is private in its notebook."
                 hint = "Embed it in a `??? solution` block."
                 yield PRIVATE_TARGET.at(embed.location, message, hint)
-        elif computation := site.computations.get(notebook.path):
-            yield from _no_output(embed, notebook, computation)
+        elif (document := site.documents[notebook.path]).is_read:
+            yield from _no_output(embed, notebook, document)
 
 
 def _no_notebook(site: Site, embed: Embed) -> Finding:
@@ -95,10 +97,9 @@ def _no_notebook(site: Site, embed: Embed) -> Finding:
     return BROKEN_EMBED.at(embed.location, f"There is no notebook `{embed.notebook}`.", hint)
 
 
-def _no_output(embed: Embed, notebook: Page, computation: Computation) -> Iterator[Finding]:
-    cells = computation.notebook.cells
-    labels = [label for cell in cells if (label := str(cell.options.get("label", "")))]
-    has_run = computation.run is not None and computation.run.state != "failed"
+def _no_output(embed: Embed, notebook: Page, document: Document) -> Iterator[Finding]:
+    labels = [label for cell in document.cells if (label := str(cell.options.get("label", "")))]
+    has_run = document.run.state in ("ran", "saved")
     if not has_run and (embed.label in labels or embed.label.partition(".")[0] in labels):
         return  # its cell may yet give it
     if embed.label:
@@ -107,7 +108,7 @@ def _no_output(embed: Embed, notebook: Page, computation: Computation) -> Iterat
     else:
         message = f"This embed does not say which output of `{notebook.id}` to show."
         hint = f"Add a cell's `#label`, or link to it with `[[{notebook.id}]]`."
-    known = computation.display.embeds or labels
+    known = document.display.embeds or labels
     yield BROKEN_EMBED.at(embed.location, message, did_you_mean(embed.label, known, hint))
 
 
@@ -128,13 +129,12 @@ def _arrival(
     body = document.page_source.body
     if anchor.startswith("tag:") and any("material/tags" in span.text for span in body):
         return  # Material's tags plugin writes these later
-    anchors = site.rendered[target.path].anchors
-    if anchor not in anchors:
-        if anchor != "top" and anchor not in derived_anchors(site, target):
-            meant = closest(anchor, site.rendered[target.path].anchor_names)
-            hint = f"Did you mean `#{meant}`?" if meant else "Was its heading renamed?"
-            yield BROKEN_ANCHOR.at(at, f"`{target.path}` has no anchor `#{anchor}`.", hint)
-    elif anchors[anchor] not in site.learners_see and _is_public(site, page, visibility):
+    targets = targets_of(site, target)
+    if not (found := targets.find(anchor)):
+        meant = closest(anchor, targets.names)
+        hint = f"Did you mean `#{meant}`?" if meant else "Was its heading renamed?"
+        yield BROKEN_ANCHOR.at(at, f"`{target.path}` has no anchor `#{anchor}`.", hint)
+    elif found.visibility not in site.learners_see and _is_public(site, page, visibility):
         message = f"`#{anchor}` is in a part of its page that is not published."
         yield PRIVATE_TARGET.at(at, message, "Link to something outside the solution.")
 

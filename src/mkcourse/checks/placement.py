@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from mkcourse.course.documents import read_document
 from mkcourse.course.model import Page
 from mkcourse.course.project import NOTEBOOKS
+from mkcourse.course.readers import read_markdown
 from mkcourse.findings import Finding, Location, Rule
 from mkcourse.linking.site import Site
 
@@ -43,7 +43,7 @@ def misplaced_pages(site: Site) -> Iterator[Finding]:
         return
     for file in [*project.root.glob("*.md"), *project.root.glob(f"{NOTEBOOKS}/*.md")]:
         path = project.path_of(file)
-        front = read_document(project, site.settings, path, path).front
+        front = read_markdown(project, site.settings, path, path).front
         is_stated = front.kind and "kind" in front.locations
         if is_stated and not any(path in d.includes for d in site.documents.values()):
             message = f"This {front.kind} is outside `{project.docs}/`, so it is not in the course."

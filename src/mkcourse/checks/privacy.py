@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from mkcourse.checks.links import PRIVATE_TARGET
+from mkcourse.course.documents import is_markdown
 from mkcourse.course.includes import PAGE_MEGABYTES
 from mkcourse.course.model import Page
 from mkcourse.files import read_text
@@ -14,7 +15,7 @@ from mkcourse.linking.site import Site
 from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup.nodes import Embed, Reference, Url
 from mkcourse.notebooks.model import Run
-from mkcourse.notebooks.private_code import learner_copy, private_code, public_inputs
+from mkcourse.notebooks.private_code import learner_copy, private_code
 
 NAMED_AS_SOLUTION = Rule(
     "named-as-solution", "error", "A file or cell is named as a solution, and would be published."
@@ -66,16 +67,18 @@ def _private_lines(site: Site, path: str) -> set[str]:
         text = read_text(site.project.root, path, PAGE_MEGABYTES)
     except InputError:
         return set()
-    page, computation = site.course.pages.get(path), site.computations.get(path)
+    page = site.course.pages.get(path)
     if page and page.state != "published":
         return _lines(text)
-    if page and not computation:
+    if page and is_markdown(path):
         split = split_markdown(site, path, site.learners_see)
         private = "\n".join(each.span.text for each in split.private)
         return _lines(private) - _lines(split.visible)
     file, in_cells = site.project.root / path, frozenset[str]()
-    if computation:
-        in_cells = private_code(computation.notebook, Run(), site.project.root, site.learners_see)
+    if page:
+        in_cells = private_code(
+            site.documents[path].notebook, Run(), site.project.root, site.learners_see
+        )
     copy = None if "solution" in site.learners_see else learner_copy(path, file)[0]
     public = text if copy is None else copy.decode(errors="replace")
     return (_lines(text) - _lines(public)) | in_cells
@@ -96,8 +99,7 @@ def _early_embeds(site: Site, page: Page) -> Iterator[Finding]:
 
 
 def _titled_cells(site: Site, page: Page) -> Iterator[Finding]:
-    computation = site.computations.get(page.path)
-    for cell in computation.notebook.cells if computation else ():
+    for cell in site.documents[page.path].cells:
         if cell.kind == "code" and cell.visibility == "public" and _CELL_TITLE.match(cell.code):
             message = "This cell is headed as a solution, but nothing marks it as one."
             yield NAMED_AS_SOLUTION.at(cell.at(), message, f"Tag it `solution`, {_OR_PUBLISH}")
@@ -107,9 +109,8 @@ def _published_files(site: Site) -> list[str]:
     """The files that learners get: those in the docs folder, linked, or in a download."""
     project = site.project
     paths = {path for path, uri in site.files.items() if path == project.in_docs(uri)}
-    for path, each in site.computations.items():
-        if each.run and site.privacy.is_published(site.course.pages[path]):
-            paths |= public_inputs(each.notebook, each.run, project.root, site.learners_see)
+    for page in filter(site.privacy.is_published, site.course.pages.values()):
+        paths |= site.inputs(site.documents[page.path], site.learners_see)
     paths |= site.derived(_linked_in_public)
     return sorted(paths - site.privacy.withheld - site.course.pages.keys())
 
@@ -173,5 +174,5 @@ def _subjects(site: Site) -> set[tuple[str, ...]]:
 
 def _names(site: Site) -> set[tuple[str, ...]]:
     """Of notebooks and scripts, since `dpo-solutions.ipynb` beside `dpo.ipynb` solves it."""
-    paths = (path for path in (*site.computations, *site.files) if path.endswith((".ipynb", ".py")))
+    paths = (path for path in (*site.documents, *site.files) if path.endswith((".ipynb", ".py")))
     return {tuple(_words(posixpath.splitext(posixpath.basename(path))[0])) for path in paths}

@@ -15,7 +15,7 @@ from mkcourse.checks import (
     placement,
     privacy,
     sequence,
-    term,
+    threads,
 )
 from mkcourse.checks.catalogue import all_rules
 from mkcourse.checks.own_rules import apply_own_rules, own_rules
@@ -57,8 +57,8 @@ PAGE_RULES = (
     lfs.pointers,
     pictures.sizes,
     placement.missing_kind,
-    term.threads,
-    term.feed_links,
+    threads.threads,
+    threads.feed_links,
     apply_own_rules,
 )
 COURSE_RULES = (

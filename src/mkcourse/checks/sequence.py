@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from mkcourse.checks.links import PRIVATE_TARGET, unknown_name
-from mkcourse.course.front_matter import NUMBERED_KINDS
+from mkcourse.course.kinds import NUMBERED_KINDS
 from mkcourse.course.model import Page
 from mkcourse.course.semester import day_of
 from mkcourse.course.settings import locate_setting

@@ -20,8 +20,8 @@ class SourceLines:
         return lines[max(at.line - count, 0) : at.line] if at.line and at.line <= len(lines) else []
 
     def _read(self, path: str, cell: int | None) -> list[str]:
-        if cell and path in self._site.computations:
-            cells = self._site.computations[path].notebook.cells
+        if cell and path in self._site.documents:
+            cells = self._site.documents[path].cells
             return next((c.source.split("\n") for c in cells if c.number == cell), [])
         try:
             return read_text(self._site.project.root, path, _LARGEST_MEGABYTES).split("\n")

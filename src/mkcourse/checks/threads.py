@@ -9,7 +9,7 @@ from mkcourse.findings import Finding, Rule, near_miss
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import BROKEN_LINK, InternalUrl
 from mkcourse.markup.nodes import Url
-from mkcourse.views.files import FEEDS, feeds
+from mkcourse.views.outputs import FEEDS, feeds
 
 MISSPELT_THREAD = Rule("misspelt-thread", "warning", "A thread's name is nearly another's.")
 UNMARKED_THREAD = Rule("unmarked-thread", "warning", "A thread's page lacks `kind: thread`.")

@@ -9,7 +9,8 @@ from time import time
 from mkcourse.course import outline
 from mkcourse.course.date_checks import date_findings
 from mkcourse.course.dates import TermDay, TypedDate
-from mkcourse.course.documents import Document
+from mkcourse.course.documents import Document, is_markdown
+from mkcourse.course.kinds import KINDS, ORDINARY
 from mkcourse.course.listing import file_order, is_index
 from mkcourse.course.model import GENERATED, Course, Page
 from mkcourse.course.numbering import TypedNaming, name_pages
@@ -73,7 +74,7 @@ def assemble(
             front=front,
         )
     for path, page in pages.items():
-        if page.kind in ("lesson", "deck") and around[path]:
+        if page.traits.in_module and around[path]:
             pages[path] = replace(page, module=pages[around[path][0].path])
     findings += states.unknown_statuses(document.front for document in ordered)
     findings += date_findings(pages.values(), term)
@@ -120,7 +121,8 @@ def _name(uri: str) -> str:
 
 
 def _default_id(document: Document) -> str:
-    if document.front.kind == "notebook":
+    """A file's name less its number. Any suffix but Markdown's stays, as in `dpo.ipynb`."""
+    if not is_markdown(document.uri):
         return outline.without_number(posixpath.basename(document.uri))
     return outline.without_number(_name(document.uri)) or "index"
 
@@ -138,6 +140,7 @@ def _folders_above(uri: str) -> Iterator[str]:
 
 def _modules_around(document: Document, modules: Mapping[str, Document]) -> list[Document]:
     """Nearest first. A module that is the home page holds only modules, lessons and decks."""
-    is_content = document.front.kind in ("module", "lesson", "deck")
+    kind = document.front.kind or ""
+    is_content = kind == "module" or KINDS.get(kind, ORDINARY).in_module
     folders = (folder for folder in _folders_above(document.uri) if folder or is_content)
     return [modules[f] for f in folders if f in modules and modules[f] is not document]

@@ -1,38 +1,52 @@
-"""One source file, read: its front matter, and its text ready to render."""
+"""The page model: whatever its file's format, a page is front matter and a list of cells.
 
+A Markdown file is one prose cell. `readers.py` makes documents from files.
+"""
+
+import posixpath
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatch
 from functools import cached_property
+from urllib.parse import unquote
 
 from mkcourse.cache import digest
-from mkcourse.course.front_matter import FrontMatter, read_front_matter, split_front_matter
-from mkcourse.course.includes import PAGE_MEGABYTES, Expansion, expand_includes
+from mkcourse.course.front_matter import FrontMatter
+from mkcourse.course.includes import expand_includes
 from mkcourse.course.project import Project
 from mkcourse.course.prose_regions import with_solution_blocks
-from mkcourse.course.settings import Settings
 from mkcourse.course.source import PageSource, SourceSpan
-from mkcourse.files import read_text
-from mkcourse.findings import Finding, InputError
+from mkcourse.findings import Finding, Location
+from mkcourse.notebooks.display import Display, is_removed
+from mkcourse.notebooks.model import Cell, Notebook, Run
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+_ATTACHMENT = re.compile(r"(?<=[(\"'<])attachment:([^)\"'>]+?)(?=[)\"'>]| \")")
 
 
 @dataclass(frozen=True)
 class Document:
-    uri: str  # its place in the site, as if it were in the docs folder
+    uri: str  # its path in the site, as if it were in the docs folder
     front: FrontMatter
-    page_source: PageSource
+    notebook: Notebook  # its cells, and the kernel that runs them
+    page_source: PageSource  # what the renderer takes, with one span for each cell
+    run: Run = Run()  # noqa: RUF009 - it is frozen
+    display: Display = Display()  # noqa: RUF009
     includes: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
+    is_read: bool = True  # false of the stand-in for a file that could not be
 
     @property
     def path(self) -> str:
-        return self.page_source.path
+        return self.notebook.path
 
     @property
-    def is_read(self) -> bool:
-        """False of the stand-in for a file that could not be."""
-        return bool(self.page_source.body)
+    def cells(self) -> Sequence[Cell]:
+        return self.notebook.cells
+
+    @property
+    def has_code(self) -> bool:
+        return any(cell.kind == "code" for cell in self.cells)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -43,38 +57,52 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN_SUFFIXES)
 
 
-def unreadable_document(path: str, uri: str, kind: str | None, finding: Finding) -> Document:
-    """Keeps the page's place, so that one fault is not reported again at each link to it."""
-    return Document(uri, FrontMatter(kind), PageSource(path, kind, ()), findings=(finding,))
-
-
-def read_document(project: Project, settings: Settings, path: str, uri: str) -> Document:
-    try:
-        text = read_text(project.root, path, PAGE_MEGABYTES)
-    except InputError as error:
-        return unreadable_document(path, uri, None, error.finding)
-    return parse_document(project, settings, path, uri, text)
-
-
-def parse_document(
-    project: Project, settings: Settings, path: str, uri: str, text: str
+def make_document(
+    project: Project,
+    uri: str,
+    front: FrontMatter,
+    notebook: Notebook,
+    run: Run = Run(),  # noqa: B008
+    display: Display = Display(),  # noqa: B008
 ) -> Document:
-    kind = next((kind for glob, kind in settings.kinds.items() if fnmatch(uri, glob)), None)
-    try:
-        head, body = split_front_matter(text, path)
-    except InputError as error:
-        return unreadable_document(path, uri, kind, error.finding)
-    front = read_front_matter(head, kind)
-    if project.is_draft(uri):
-        front = replace(front, status="draft")
-    expansion = prepare_markdown(body, project, is_page=True)
-    options = head if front.kind == "deck" else None
-    page_source = PageSource(path, front.kind, (expansion.span,), front.spans(), options)
-    return Document(uri, front, page_source, expansion.files, front.findings + expansion.findings)
+    """Prose has its includes expanded, and code becomes the HTML that `display` has for it."""
+    path = notebook.path
+    front = replace(front, status="draft") if project.is_draft(uri) else front
+    findings = [*notebook.findings, *front.findings, *display.findings, *run.findings]
+    body, includes = [], set[str]()
+    for cell in notebook.cells:
+        span = SourceSpan(display.cells.get(cell.number, ""), cell.start, "html")
+        stub = replace(span, text=display.stubs.get(cell.number, ""))
+        if cell.kind == "markdown" and not is_removed(cell):
+            typed = SourceSpan(_with_attachments(cell, display), cell.start)
+            expansion = expand_includes(typed, project, is_page=is_markdown(path))
+            span, faults = with_solution_blocks(expansion.span)
+            stub = SourceSpan(cell.stub, Location(path))  # the cell's own lines are private
+            includes |= expansion.files
+            findings += [*expansion.findings, *faults]
+        body.append(replace(span, visibility=cell.visibility, stub=stub if stub.text else None))
+
+    starts = {cell.number: cell.start for cell in notebook.cells}
+    embeds = {
+        label: (
+            SourceSpan(embed.html, starts[embed.cell], "html"),
+            SourceSpan(embed.caption, starts[embed.cell], "inline"),
+        )
+        for label, embed in display.embeds.items()
+    }
+    options = None
+    if front.kind == "deck" and notebook.front_matter_start:
+        options = SourceSpan(notebook.front_matter, notebook.front_matter_start)
+    source = PageSource(path, front.kind, tuple(body), front.spans(), options, embeds)
+    return Document(uri, front, notebook, source, run, display, frozenset(includes), (*findings,))
 
 
-def prepare_markdown(span: SourceSpan, project: Project, *, is_page: bool = False) -> Expansion:
-    """The passage as the renderer takes it, with its includes and its solution regions."""
-    expansion = expand_includes(span, project, is_page=is_page)
-    span, findings = with_solution_blocks(expansion.span)
-    return Expansion(span, expansion.files, (*expansion.findings, *findings))
+def _with_attachments(cell: Cell, display: Display) -> str:
+    """Its source, with each attachment's name replaced by its path in the site."""
+    uris = display.attachments
+
+    def place(found: re.Match[str]) -> str:
+        uri = uris.get((cell.number, found[1])) or uris.get((cell.number, unquote(found[1])))
+        return posixpath.join("/", uri) if uri else found[0]
+
+    return _ATTACHMENT.sub(place, cell.source) if cell.attachments else cell.source

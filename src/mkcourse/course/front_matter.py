@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mkcourse.course import dates
+from mkcourse.course.kinds import TYPED_KINDS
 from mkcourse.course.private_keys import NO, YES, foreign_privacy
 from mkcourse.course.source import SourceSpan
 from mkcourse.course.yaml_tree import BAD_YAML, Value, read_yaml
@@ -14,8 +15,6 @@ from mkcourse.findings import Finding, InputError, Location, Rule, did_you_mean,
 MISSPELT_KEY = Rule("misspelt-key", "warning", "A key or setting is nearly one of ours.")
 MISSPELT_PRIVACY = Rule("misspelt-privacy", "error", "A slip would publish something private.")
 
-NUMBERED_KINDS = ("module", "lesson", "week", "deck")
-KINDS = (*NUMBERED_KINDS, "thread", "glossary")
 OTHER_TOOLS_KEYS = {"resources", "subtitle", "updated", "timeout", "timer", "stats"}
 COURSE_PAGES_ONLY = {"number", "source", "date", "reading"}  # other plugins use these names too
 
@@ -43,6 +42,7 @@ class FrontMatter:
     number: int | None = None
     is_numbered: bool = True
     summary: SourceSpan | None = None
+    lead: SourceSpan | None = None  # a notebook's opening sentence, which stands in for a summary
     outcomes: tuple[SourceSpan, ...] = ()
     time: str = ""
     prerequisites: tuple[Name, ...] = ()
@@ -63,8 +63,8 @@ class FrontMatter:
 
     def spans(self) -> dict[str, tuple[SourceSpan, ...]]:
         """The keys that hold Markdown."""
-        summary = (self.summary,) if self.summary else ()
-        return {"summary": summary, "outcomes": self.outcomes, "due": self.due}
+        summary, lead = ((span,) if span else () for span in (self.summary, self.lead))
+        return {"summary": summary, "lead": lead, "outcomes": self.outcomes, "due": self.due}
 
     def given(self, key: str) -> Any:
         """The value of a key that has no reader."""
@@ -81,8 +81,8 @@ def _given(data: Mapping[str, Any], key: str) -> Any:
 
 def _kind(value: Value) -> str:
     kind = value.text().lower()
-    if kind not in KINDS:
-        hint = did_you_mean(kind, KINDS, f"Use one of: {', '.join(KINDS)}.")
+    if kind not in TYPED_KINDS:
+        hint = did_you_mean(kind, TYPED_KINDS, f"Use one of: {', '.join(TYPED_KINDS)}.")
         raise value.refuse(f"`{value.text()}` is not a kind of page.", hint)
     return kind
 
@@ -217,7 +217,7 @@ _OPENING = re.compile(r"\s*^---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*+(?:[\w\"' -]+:|-
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
 _MISPLACED = re.compile(
     r"(?s:\s*+<!--.*?-->)?+\s*+(?:[-+—]+ *\n)?(?:[\w-]+ ?[:=].*\n|[ -]+\w.*\n){0,50}?"
-    rf"(?:kind ?[:=] *\"?(?:{'|'.join(KINDS)})\b|status ?[:=] *\"?draft\b"
+    rf"(?:kind ?[:=] *\"?(?:{'|'.join(TYPED_KINDS)})\b|status ?[:=] *\"?draft\b"
     r"|release: (?:[0-9]{4}-|week [0-9])|(?:draft|private) ?[:=] *true\b|published ?[:=] *false\b)"
 )
 

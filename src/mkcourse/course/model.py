@@ -19,6 +19,7 @@ from urllib.parse import unquote
 
 from mkcourse.cache import digest
 from mkcourse.course.front_matter import FrontMatter, Name
+from mkcourse.course.kinds import KINDS, ORDINARY, Kind
 from mkcourse.course.listing import is_index
 from mkcourse.course.outline import NavEntry, without_number
 from mkcourse.findings import Finding, Location
@@ -35,7 +36,7 @@ class Page:
     uri: str  # of its source, were it in the docs folder
     url: str
     id: str
-    kind: str | None  # a kind of front matter, "notebook", or None for an ordinary page
+    kind: str | None  # a key of `KINDS`, or None for an ordinary page
     position: int  # in reading order
     number: int | None
     label: str  # "Lesson 17"; empty where there is no number
@@ -51,6 +52,10 @@ class Page:
     def file(self) -> str:
         """Its HTML file, from the site's root."""
         return unquote(self.url) + ("" if self.url.endswith(".html") else "index.html")
+
+    @property
+    def traits(self) -> Kind:
+        return KINDS.get(self.kind or "", ORDINARY)
 
     @property
     def is_index(self) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mkcourse.course.front_matter import NUMBERED_KINDS, FrontMatter
+from mkcourse.course.front_matter import FrontMatter
+from mkcourse.course.kinds import NUMBERED_KINDS
 
 
 class TypedNaming(NamedTuple):

@@ -9,7 +9,8 @@ from typing import Any
 from pathspec import GitIgnoreSpec
 
 from mkcourse.course.dates import read_day
-from mkcourse.course.front_matter import KINDS, MISSPELT_KEY
+from mkcourse.course.front_matter import MISSPELT_KEY
+from mkcourse.course.kinds import TYPED_KINDS
 from mkcourse.course.project import Project
 from mkcourse.course.yaml_tree import BAD_VALUE
 from mkcourse.findings import Finding, Location, closest, did_you_mean
@@ -108,8 +109,8 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "bib_dir": _text,
     "csl_file": _text,
     "citation_style": _one_of("author-year", "numeric"),
-    "kinds": _mapping(_one_of(*KINDS)),
-    "labels": _mapping(_text, _one_of(*KINDS)),
+    "kinds": _mapping(_one_of(*TYPED_KINDS)),
+    "labels": _mapping(_text, _one_of(*TYPED_KINDS)),
     "macros": _mapping(_text, lambda name: "\\" + _text(name).removeprefix("\\")),
     "rules": _mapping(_one_of("error", "warning", "note", "off")),
     "goals": _mapping(_text),

@@ -6,6 +6,8 @@ from typing import Literal, Self
 
 from mkcourse.findings import Location
 
+Visibility = Literal["public", "solution", "notes", "comment"]
+
 
 class Line(str):
     """A string, so that it keeps its location on its way through Markdown's preprocessors."""
@@ -20,12 +22,13 @@ class Line(str):
 
 @dataclass(frozen=True, slots=True)
 class SourceSpan:
-    """A page's body, a cell or a front-matter field. "inline" is Markdown without raw HTML."""
+    """A cell or a front-matter field. "inline" is a phrase of Markdown; "view" names a view."""
 
     text: str
     start: Location
-    form: Literal["markdown", "inline", "html"] = "markdown"
-    is_solution: bool = False
+    form: Literal["markdown", "inline", "html", "view"] = "markdown"
+    visibility: Visibility = "public"
+    stub: "SourceSpan | None" = None  # what stands above a private cell, for everyone
     origins: tuple[Location, ...] = ()  # of each line, where includes break the count
 
     def lines(self) -> list[Line]:

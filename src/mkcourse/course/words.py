@@ -6,6 +6,7 @@ from functools import cache
 import yaml
 
 from mkcourse.course.front_matter import MISSPELT_KEY
+from mkcourse.course.kinds import KINDS
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
 from mkcourse.course.yaml_tree import Value, read_yaml
@@ -18,7 +19,8 @@ FILE = "words.yml"
 
 @cache
 def _our_words() -> dict[str, str]:
-    return dict(yaml.load((FOLDER / FILE).read_bytes(), yaml.CBaseLoader))
+    names = {kind: kind.capitalize() for kind in KINDS}
+    return names | dict(yaml.load((FOLDER / FILE).read_bytes(), yaml.CBaseLoader))
 
 
 def read_words(project: Project, settings: Settings) -> tuple[dict[str, str], list[Finding]]:

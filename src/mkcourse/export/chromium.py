@@ -13,8 +13,7 @@ from markupsafe import Markup
 from mkcourse.course.model import Page
 from mkcourse.findings import CannotRun
 from mkcourse.linking.site import Site
-from mkcourse.views.assets import asset_files
-from mkcourse.views.files import Source, added_file
+from mkcourse.views.outputs import Source, output_at
 from mkcourse.views.page import write_page
 
 if TYPE_CHECKING:
@@ -81,12 +80,8 @@ def _launch(playwright: "Playwright") -> "Browser":
 
 def _source(site: Site, uri: str) -> Source | None:
     """What a deck's page might ask for."""
-    project = site.project
-    if (added := asset_files().get(uri) or added_file(site, uri)) is not None:
-        return added
-    if (path := project.in_docs(uri)) in site.files:
-        return project.root / path
-    return site.derived(_themed).get(uri)
+    source = output_at(site, uri)
+    return site.derived(_themed).get(uri) if source is None else source
 
 
 def _themed(site: Site) -> dict[str, Path]:

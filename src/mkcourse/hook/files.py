@@ -7,8 +7,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, InclusionLevel
 
 from mkcourse.linking.site import Site
-from mkcourse.views.assets import asset_files
-from mkcourse.views.files import Source, added_file, added_places, authors_file
+from mkcourse.views.outputs import output_at, output_uris
 
 
 class _Copied(File):
@@ -29,33 +28,14 @@ def from_theme_and_plugins(files: Iterable[File], config: MkDocsConfig) -> list[
 
 
 def from_course(config: MkDocsConfig, site: Site) -> list[File]:
-    """Of two with one place, the later is published."""
-    files = [_authors_file(config, site, uri) for uri in site.files.values()]
-    files += [_copy(config, uri, added_file(site, uri)) for uri in added_places(site)]
-    files += [asset_at(config, uri) for uri in asset_files()]
-    return list(filter(None, files))
+    return [file for uri in output_uris(site) if (file := output_file(config, site, uri))]
 
 
-def asset_at(config: MkDocsConfig, uri: str) -> File | None:
-    return _copy(config, uri, asset_files().get(uri))
-
-
-def course_file_at(config: MkDocsConfig, site: Site, uri: str) -> File | None:
-    return _copy(config, uri, added_file(site, uri)) or _authors_file(config, site, uri)
-
-
-def _authors_file(config: MkDocsConfig, site: Site, uri: str) -> File | None:
-    path, is_public = site.project.in_docs(uri), site.project.audience == "learner"
-    if site.files.get(path) != uri or (is_public and path in site.privacy.withheld):
+def output_file(config: MkDocsConfig, site: Site, uri: str) -> File | None:
+    if (source := output_at(site, uri)) is None:
         return None
-    if isinstance(source := authors_file(site, path), bytes):
-        return _copy(config, uri, source)
-    return File(uri, config.docs_dir, config.site_dir, False, inclusion=InclusionLevel.INCLUDED)
-
-
-def _copy(config: MkDocsConfig, uri: str, source: Source | None) -> File | None:
-    if source is None:
-        return None
+    if source == site.project.root / site.project.in_docs(uri):
+        return File(uri, config.docs_dir, config.site_dir, False, inclusion=InclusionLevel.INCLUDED)
     file = _Copied(uri, None, config.site_dir, False, inclusion=InclusionLevel.INCLUDED)
     if isinstance(source, Path):
         file.abs_src_path = str(source)

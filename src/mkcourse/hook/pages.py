@@ -11,7 +11,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import get_toc
 
-from mkcourse.course.documents import MARKDOWN_SUFFIXES
+from mkcourse.course.documents import MARKDOWN_SUFFIXES, is_markdown
 from mkcourse.course.model import Page
 from mkcourse.course.outline import NavEntry
 from mkcourse.linking.private_text import split_markdown
@@ -64,7 +64,7 @@ class CoursePage(MkDocsPage):
 
     def _visible_markdown(self, site: Site) -> str:
         """Plugins copy `markdown` into feeds and the like, so it has nothing private."""
-        if self._path in site.computations:
+        if not is_markdown(self._path) or site.course.pages[self._path].is_generated:
             return ""
         return split_markdown(site, self._path, site.readers_see).visible
 
@@ -78,8 +78,8 @@ def nav_title(page: Page) -> str:
 
 def markdown_uri(page: Page) -> str:
     """MkDocs takes a file for a page by its suffix."""
-    is_markdown = page.uri.endswith(MARKDOWN_SUFFIXES)
-    return page.uri if is_markdown else f"{posixpath.splitext(page.uri)[0]}.md"
+    has_suffix = page.uri.endswith(MARKDOWN_SUFFIXES)
+    return page.uri if has_suffix else f"{posixpath.splitext(page.uri)[0]}.md"
 
 
 def page_files(config: MkDocsConfig, site: Site, provider: SiteProvider) -> Iterator[File]:
@@ -95,7 +95,7 @@ def page_files(config: MkDocsConfig, site: Site, provider: SiteProvider) -> Iter
         if page.is_generated:
             file.content_bytes, file.edit_uri = b"", None
             file.abs_src_path = config.config_file_path  # plugins ask git for each page's dates
-        elif page.kind == "notebook":
+        elif not is_markdown(page.path):
             file.abs_src_path = str(site.project.root / page.path)
             file.edit_uri = posixpath.relpath(page.path, site.project.docs)
         CoursePage(file, config, page, provider)

@@ -1,19 +1,17 @@
 """Joins the citations on pages to the bibliography's entries."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from markupsafe import escape
 
 from mkcourse.bibliography import Cite, Cluster, Style, make_style
 from mkcourse.course.model import Page
 from mkcourse.findings import Finding, InputError
+from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.markup.nodes import Citation, CitedKey, Formula, Node, Parts
-
-if TYPE_CHECKING:
-    from mkcourse.linking.site import Site
 
 
 def _affix(parts: Parts) -> str:
@@ -31,8 +29,12 @@ def _typed_keys(page: Page, in_text: Iterable[CitedKey]) -> list[str]:
 
 
 class Citations:
-    def __init__(self, site: "Site") -> None:
-        self._site = site
+    """`pages` are those of this build, and `shown` gives the nodes that its audience sees."""
+
+    def __init__(
+        self, site: LinkedCourse, pages: Sequence[Page], shown: Callable[[Page, Any], list[Any]]
+    ) -> None:
+        self._site, self._pages, self._shown = site, pages, shown
 
     def cluster(self, citation: Citation) -> Cluster:
         """Empty unless every key is known."""
@@ -55,7 +57,7 @@ class Citations:
     @cached_property
     def pages_citing(self) -> dict[str, list[Page]]:
         pages = defaultdict(list)
-        for page in self._site.pages:
+        for page in self._pages:
             for key in self.keys_on(page):
                 pages[key].append(page)
         return dict(pages)
@@ -87,13 +89,13 @@ class Citations:
         """Our own styles need only each work's first citation, which is much quicker to find."""
         site = self._site
         if site.settings.csl_file:
-            return (cluster for page in site.pages for cluster in self._clusters(page))
-        keys = (k for page in site.pages for k in _typed_keys(page, site.shown(page, CitedKey)))
+            return (cluster for page in self._pages for cluster in self._clusters(page))
+        keys = (k for page in self._pages for k in _typed_keys(page, self._shown(page, CitedKey)))
         return map(self.named, dict.fromkeys(keys))
 
     def _clusters(self, page: Page) -> Iterator[Cluster]:
         yield from (self.named(name.text) for name in page.front.cited())
-        yield from map(self.cluster, self._site.shown(page, Citation))
+        yield from map(self.cluster, self._shown(page, Citation))
 
     @cached_property
     def _styled(self) -> tuple[Style, list[Finding]]:

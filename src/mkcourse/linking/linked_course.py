@@ -1,7 +1,7 @@
 """A course as loaded, with where its links and embeds lead, before any of it is withheld."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -12,21 +12,16 @@ from mkcourse.course.documents import Document
 from mkcourse.course.model import Course, Page
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
+from mkcourse.course.source import Visibility
 from mkcourse.findings import Finding
 from mkcourse.linking.urls import UrlResolver
-from mkcourse.markup.nodes import Embed, Node, Parts, RenderedPage, Visibility, walk
-from mkcourse.notebooks.display import Display, Embeddable
-from mkcourse.notebooks.model import Notebook, Run
+from mkcourse.markup.nodes import Embed, Node, Parts, RenderedPage, walk
+from mkcourse.notebooks.display import Embeddable
+from mkcourse.notebooks.model import Notebook
+from mkcourse.notebooks.private_code import public_inputs
 from mkcourse.web.templating import Templates
 
 N = TypeVar("N", bound=Node)
-
-
-@dataclass(frozen=True)
-class Computation:
-    notebook: Notebook
-    run: Run | None  # None while it has yet to run
-    display: Display
 
 
 @dataclass(frozen=True)
@@ -36,10 +31,6 @@ class Embedded:
     content: Parts
     caption: Parts
     visibility: Visibility  # of its cell
-
-    @property
-    def is_solution(self) -> bool:
-        return self.visibility != "public"
 
 
 def learners_see(settings: Settings) -> frozenset[Visibility]:
@@ -57,7 +48,6 @@ class LinkedCourse:
     course: Course
     documents: Mapping[str, Document]
     rendered: Mapping[str, RenderedPage]
-    computations: Mapping[str, Computation]
     waiting: Mapping[str, Notebook]  # those that have yet to run as they now are
     bibliography: Bibliography
     files: Mapping[str, str]  # the author's other files, and their places in the site
@@ -71,7 +61,7 @@ class LinkedCourse:
     @cached_property
     def figures(self) -> dict[str, bytes]:
         """What notebooks drew or have attached, by its place in the site."""
-        displays = (each.display for each in self.computations.values())
+        displays = (each.display for each in self.documents.values())
         return {uri: data for display in displays for uri, data in display.files.items()}
 
     @cached_property
@@ -79,16 +69,14 @@ class LinkedCourse:
         """Each script that jupytext keeps in step with a notebook, and that notebook."""
         return {
             script: path
-            for path, each in self.computations.items()
+            for path, each in self.documents.items()
             for suffix in each.notebook.paired_suffixes
             if (script := f"{posixpath.splitext(path)[0]}.{suffix}") in self.files
         }
 
     @cached_property
     def addresses(self) -> UrlResolver:
-        return UrlResolver(
-            self.project, self.course, self.files, self.made, self.paired, self.rendered
-        )
+        return UrlResolver(self.project, self.course, self.files, self.made, self.paired)
 
     @cached_property
     def learners_see(self) -> frozenset[Visibility]:
@@ -99,6 +87,10 @@ class LinkedCourse:
         """The same, for this build's audience."""
         is_learner = self.project.audience == "learner"
         return self.learners_see if is_learner else frozenset(["public", "solution", "notes"])
+
+    def inputs(self, document: Document, visible: Collection[Visibility]) -> frozenset[str]:
+        """The files that its code reads, less those that only hidden cells need."""
+        return public_inputs(document.notebook, document.run, self.project.root, visible)
 
     def facts(self, page: Page, kind: type[N]) -> Iterator[tuple[N, Visibility]]:
         """The page's own nodes of one kind, whoever may see them."""
@@ -118,15 +110,18 @@ class LinkedCourse:
                 yield from ((part, hidden) for part, hidden in inside if isinstance(part, kind))
 
     def notebook_of(self, embed: Embed, page: Page) -> Page | None:
-        found = self.course.notebook_candidates(embed.notebook) if embed.notebook else [page]
-        return found[0] if len(found) == 1 and found[0].kind == "notebook" else None
+        """The page whose output it shows: the notebook that it names, or else its own page."""
+        if not embed.notebook:
+            return page if self.documents[page.path].has_code else None
+        found = self.course.notebook_candidates(embed.notebook)
+        return found[0] if len(found) == 1 else None
 
     def embedded(self, embed: Embed, page: Page) -> Embedded | None:
-        notebook = self.notebook_of(embed, page)
-        computation = self.computations.get(notebook.path) if notebook else None
-        source = computation.display.embeds.get(embed.label) if computation else None
-        if not (notebook and computation and source):
+        if not (notebook := self.notebook_of(embed, page)):
             return None
-        cell = next(cell for cell in computation.notebook.cells if cell.number == source.cell)
+        document = self.documents[notebook.path]
+        if not (source := document.display.embeds.get(embed.label)):
+            return None
+        cell = next(cell for cell in document.cells if cell.number == source.cell)
         content, caption = self.rendered[notebook.path].embeds[embed.label]
         return Embedded(notebook, source, content, caption, cell.visibility)

@@ -16,10 +16,10 @@ from mkcourse.course.listing import is_backup
 from mkcourse.course.model import Page
 from mkcourse.course.outline import page_entries
 from mkcourse.course.semester import Semester
+from mkcourse.course.source import Visibility
 from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import Embed, Reference, Url, Visibility
-from mkcourse.notebooks.private_code import public_inputs
+from mkcourse.markup.nodes import Embed, Reference, Url
 
 _THEME_SUFFIXES = (".css", ".js", ".html")
 
@@ -66,14 +66,16 @@ class Privacy:
             return is_open and use[1] in site.learners_see
 
         # What a solution's own page links to is for that solution too. A notebook's links are not.
+        pages = site.course.pages
         private |= self._reach(
-            private, lambda user, use: self._can_be_withheld(use[0], user not in site.computations)
+            private,
+            lambda user, use: self._can_be_withheld(use[0], not pages[user].traits.follows_users),
         )
         public = self._reach(released - private, is_public)
-        for path, each in site.computations.items():
+        for path, each in site.documents.items():
             is_hidden = path not in released or (path in private and path not in public)
-            has_secrets = any(c.visibility not in site.learners_see for c in each.notebook.cells)
-            if each.run and (is_hidden or has_secrets):
+            has_secrets = any(c.visibility not in site.learners_see for c in each.cells)
+            if is_hidden or has_secrets:
                 private |= each.run.written
         private |= set(filter(self._is_private_by_place, site.files))
         kept_back = (path for path in private - public if not self._theme_names(path))
@@ -103,7 +105,7 @@ class Privacy:
     def _can_be_withheld(self, path: str, is_for_a_solution: bool) -> bool:
         """A page that has a place of its own in the course stays, whoever links to it."""
         page = self._site.course.pages.get(path)
-        if not page or page.kind == "notebook":
+        if not page or page.traits.follows_users:
             return True
         is_placed = page.kind or page.is_index or page.is_generated or path in self.in_nav
         return is_for_a_solution and not is_placed
@@ -114,7 +116,8 @@ class Privacy:
         site, typed = self._site, repr(self._site.project.nav)
         paths = {entry.path for entry in page_entries(site.course.outline) if site.project.nav}
         # The outline also has every notebook that `nav` leaves out.
-        return {p for p in paths if p not in site.computations or posixpath.basename(p) in typed}
+        added = (p.path for p in site.course.pages.values() if p.traits.follows_users)
+        return paths - {path for path in added if posixpath.basename(path) not in typed}
 
     @cached_property
     def _awaiting_lessons(self) -> set[str]:
@@ -169,12 +172,12 @@ class Privacy:
         for named in site.course.find_all((*page.front.prerequisites, *page.front.covers)):
             if not named.kind:
                 yield named.path, "public"
-        for included in site.documents[page.path].includes:
+        document = site.documents[page.path]
+        for included in document.includes:
             yield included, "comment"  # its text is in the page; the file itself is not needed
-        if (computation := site.computations.get(page.path)) and (run := computation.run):
-            needed = public_inputs(computation.notebook, run, site.project.root, site.learners_see)
-            for path in set[str]().union(*run.inputs.values()):
-                yield path, "public" if path in needed else "comment"
+        needed = site.inputs(document, site.learners_see)
+        for path in set[str]().union(*document.run.inputs.values()):
+            yield path, "public" if path in needed else "comment"
 
     def _theme_names(self, path: str) -> bool:
         name = posixpath.basename(path)

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 
 from mkcourse.cache import digest
 from mkcourse.course.prose_regions import fenced_blocks
-from mkcourse.course.source import Line, SourceSpan
+from mkcourse.course.source import Line, SourceSpan, Visibility
 from mkcourse.linking.linked_course import LinkedCourse
-from mkcourse.markup.nodes import Directive, RenderedPage, Visibility, strip_tags, walk
+from mkcourse.markup.nodes import Directive, RenderedPage, strip_tags, walk
 from mkcourse.markup.slides.directives import NAMES as SLIDE_DIRECTIVES
 from mkcourse.solution_regions import learner_code, may_have_markers
 
@@ -38,8 +38,8 @@ def split_markdown(site: LinkedCourse, path: str, visible: Collection[Visibility
     document, private_lines = site.documents[path], site.rendered[path].private_lines
     spans = [each for each in document.page_source.body if each.text and each.form != "html"]
     text = "\n\n".join(span.text for span in spans)
-    has_solutions = any(span.is_solution for span in spans)
-    if not (private_lines or has_solutions or "<!--" in text or may_have_markers(text)):
+    has_private_cells = any(span.visibility != "public" for span in spans)
+    if not (private_lines or has_private_cells or "<!--" in text or may_have_markers(text)):
         return SplitMarkdown(text, [])
 
     def split() -> SplitMarkdown:
@@ -56,8 +56,8 @@ def _split(
     site: LinkedCourse, path: str, span: SourceSpan, visible: Collection[Visibility]
 ) -> SplitMarkdown:
     rendered = site.rendered[path]
-    if span.is_solution and "solution" not in visible:
-        return SplitMarkdown("", [PrivateText("solution", span)])
+    if span.visibility not in visible:
+        return SplitMarkdown("", [PrivateText(span.visibility, span)])
     lines = span.lines()
     remains, comments = _without_comments(site, path, lines, visible)
     with_notes = {at for c in comments if c.visibility == "notes" for at in c.span.origins}

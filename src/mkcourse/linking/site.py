@@ -7,11 +7,9 @@ from typing import Any, TypeVar
 
 from mkcourse.course.model import Page
 from mkcourse.linking.citations import Citations
-from mkcourse.linking.linked_course import Computation, Embedded, LinkedCourse
+from mkcourse.linking.linked_course import Embedded, LinkedCourse
 from mkcourse.linking.privacy import Privacy
 from mkcourse.markup.nodes import Directive, Node
-
-__all__ = ["Computation", "Embedded", "Site"]
 
 N = TypeVar("N", bound=Node)
 T = TypeVar("T")
@@ -29,7 +27,7 @@ class Site(LinkedCourse):
 
     @cached_property
     def citing(self) -> Citations:
-        return Citations(self)
+        return Citations(self, self.pages, self.shown)
 
     @cached_property
     def pages(self) -> list[Page]:

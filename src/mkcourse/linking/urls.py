@@ -14,8 +14,7 @@ from mkcourse.course.model import Course, Page
 from mkcourse.course.project import Project
 from mkcourse.files import OUTSIDE
 from mkcourse.findings import Finding, Rule, Vocabulary, closest
-from mkcourse.linking.cell_anchors import SCROLL_TO, cell_anchors
-from mkcourse.markup.nodes import RenderedPage, Url
+from mkcourse.markup.nodes import Url
 
 BROKEN_LINK = Rule("broken-link", "error", "A link or image leads to nothing.")
 WRONG_CASE = Rule("wrong-case", "error", "A link's letter case differs from its file's.")
@@ -31,7 +30,7 @@ class InternalUrl:
     page: Page | None = None
     path: str = ""
     query: str = ""
-    anchor: str = ""
+    anchor: str = ""  # as typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +46,12 @@ class UrlResolver:
         files: Mapping[str, str],
         made: Collection[str],
         paired: Mapping[str, str],
-        rendered: Mapping[str, RenderedPage],
     ) -> None:
         """`files` has the site path of each file that is no page; `made` those the build adds."""
         self._project, self._course, self._files, self._made = project, course, files, made
-        self._paired, self._rendered = paired, rendered
+        self._paired = paired
         self._home = urlsplit(project.site_url.rstrip("/") + "/")
         self._found: dict[Url, InternalUrl | ExternalUrl | Finding] = {}
-        self._cell_anchors: dict[Page, dict[str, str]] = {}
 
     def resolve(self, address: Url) -> InternalUrl | ExternalUrl | Finding:
         if address not in self._found:
@@ -82,19 +79,8 @@ class UrlResolver:
         else:
             target = InternalUrl(page.url, page)
         if isinstance(target, InternalUrl):
-            anchor = self._anchor(target.page, unquote(url.fragment))
-            return replace(target, query=url.query, anchor=anchor)
+            return replace(target, query=url.query, anchor=unquote(url.fragment))
         return target or self._explain(address, page, path)
-
-    def _anchor(self, page: Page | None, typed: str) -> str:
-        if not page:
-            return typed
-        rendered = self._rendered[page.path]
-        if cell := SCROLL_TO.search(typed):
-            if page not in self._cell_anchors:
-                self._cell_anchors[page] = cell_anchors(self._project.root, page.path, rendered)
-            return self._cell_anchors[page].get(cell[1], "")
-        return rendered.aliases.get(typed, typed)
 
     def _is_ours(self, url: SplitResult) -> bool:
         is_same_host = url.netloc and url.netloc.lower() == self._home.netloc.lower()

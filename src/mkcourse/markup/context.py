@@ -7,9 +7,9 @@ from typing import Protocol
 
 from markupsafe import Markup
 
-from mkcourse.course.source import Line, PageSource
+from mkcourse.course.source import Line, PageSource, Visibility
 from mkcourse.findings import Finding, Location
-from mkcourse.markup.nodes import Node, Parts, Url, Visibility
+from mkcourse.markup.nodes import Node, Parts, Url
 from mkcourse.markup.placeholders import Placeholder, Placeholders, Shape
 from mkcourse.web.templating import Templates
 
@@ -39,7 +39,6 @@ class ParseContext:
     roles: dict[int, str] = field(default_factory=dict)  # of the headings in force, by level
     github_anchors: Counter[str] = field(default_factory=Counter)
     private_lines: dict[Location, Visibility] = field(default_factory=dict)
-    figures: int = 0
     _last_suffix: Counter[str] = field(default_factory=Counter)  # of each id that was wanted again
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup, escape
 from selectolax.lexbor import LexborHTMLParser
 
-from mkcourse.course.front_matter import NUMBERED_KINDS
+from mkcourse.course.kinds import NUMBERED_KINDS
 from mkcourse.course.source import Line
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.extension import CourseExtension, make_markdown

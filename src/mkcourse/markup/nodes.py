@@ -5,17 +5,17 @@ course is known.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import unescape
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Literal, TypeAlias
 
-from mkcourse.findings import Finding, Location, Vocabulary
+from mkcourse.course.source import Visibility
+from mkcourse.findings import Finding, Location
 
 Parts: TypeAlias = "tuple[str | Node, ...]"
-Visibility = Literal["public", "solution", "notes", "comment"]
 
 
 class Node:
@@ -82,6 +82,17 @@ class Embed(Node):
     label: str
     location: Location
     alone: bool = False
+
+
+@dataclass(eq=False)
+class Figure(Node):
+    """A picture with a caption, which the table of targets numbers."""
+
+    picture: Parts
+    caption: Parts
+
+    def children(self) -> Parts:
+        return self.picture + self.caption
 
 
 @dataclass(eq=False)
@@ -208,8 +219,8 @@ class Private(Node):
 
 @dataclass(frozen=True)
 class RenderedPage:
-    title: Heading | None = None  # the first level-one heading, where `passages` still has it
-    spans: tuple[Parts, ...] = ()  # one for each passage of the manuscript's body
+    title: Heading | None = None  # the first level-one heading, which `cells` still has
+    cells: tuple[tuple[Parts, Parts], ...] = ()  # each one's stub, if it is private, and content
     fields: Mapping[str, tuple[Parts, ...]] = field(default_factory=dict)
     embeds: Mapping[str, tuple[Parts, Parts]] = field(default_factory=dict)  # output and caption
     facts: tuple[tuple[Node, Visibility], ...] = ()  # in reading order
@@ -217,10 +228,6 @@ class RenderedPage:
     aliases: Mapping[str, str] = field(default_factory=dict)  # anchors as other tools spell them
     private_lines: Mapping[Location, Visibility] = field(default_factory=dict)  # of its Markdown
     findings: tuple[Finding, ...] = ()
-
-    @cached_property
-    def anchor_names(self) -> Vocabulary:
-        return Vocabulary(self.anchors)
 
     @cached_property
     def by_type(self) -> Mapping[type[Node], list[tuple[Node, Visibility]]]:
@@ -231,17 +238,17 @@ class RenderedPage:
 
     @cached_property
     def body(self) -> Parts:
-        """Solution cells that follow one another are folded as one."""
+        """Private cells that follow one another are folded as one."""
         body: list[str | Node] = []
-        for is_solution, spans in groupby(filter(None, self.spans), _is_solution_cell):
-            parts = tuple(part for span in spans for part in span)
-            body += [Private("solution", parts, is_folded=True)] if is_solution else parts
+        for visibility, run in groupby(filter(None, chain(*self.cells)), _cell_visibility):
+            parts = tuple(chain(*run))
+            body += [Private(visibility, parts, is_folded=True)] if visibility else parts
         return tuple(body)
 
 
-def _is_solution_cell(span: Parts) -> bool:
-    only = span[0] if len(span) == 1 else None
-    return isinstance(only, Private) and only.visibility == "solution" and not only.is_folded
+def _cell_visibility(parts: Parts) -> Visibility | None:
+    only = parts[0] if len(parts) == 1 else None
+    return only.visibility if isinstance(only, Private) and not only.is_folded else None
 
 
 def walk(
@@ -256,6 +263,21 @@ def walk(
             )
         elif isinstance(part, Node):
             yield from walk(part.children(), visibility)
+
+
+_ANCHOR = re.compile(r"<(?:[^<>\s]+[^<>]*? id|a(?: [^<>]*?)? name)=\"([^\"]*)\"")
+
+
+def anchors_in(found: Iterable[tuple[str | Node, Visibility]]) -> Iterator[tuple[str, Visibility]]:
+    """The ids among what `walk` gives."""
+    for part, visibility in found:
+        if isinstance(part, str):
+            yield from ((unescape(anchor), visibility) for anchor in _ANCHOR.findall(part))
+        elif isinstance(part, Link):
+            names = (part.attributes[name] for name in ("id", "name") if name in part.attributes)
+            yield from ((name, visibility) for name in names)
+        elif isinstance(part, Heading | Question | Task | GlossaryTerm):
+            yield part.id, visibility
 
 
 _TAG = re.compile(r"<[^<>]*>")

@@ -1,8 +1,6 @@
 """A manuscript in, a rendered page out: a pure function of it and of the `Dialect`."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from html import unescape
+from collections.abc import Callable, Mapping
 from itertools import chain
 
 from mkcourse.cache import Cache
@@ -14,14 +12,12 @@ from mkcourse.markup.context import ParseContext
 from mkcourse.markup.converter import Converter
 from mkcourse.markup.dialect import Dialect, short_name
 from mkcourse.markup.math.typesetting import start_katex, typeset
-from mkcourse.markup.nodes import Node, Parts, RenderedPage, Visibility, walk
+from mkcourse.markup.nodes import Node, Parts, RenderedPage, walk
 from mkcourse.markup.passes.headings import anchor_for
 from mkcourse.markup.unmarked import UNMARKED_NOTES, UNMARKED_SOLUTION
 from mkcourse.web.templating import Templates
 
 Layout = Callable[[ParseContext, SourceSpan], str]  # for a kind of page that is more than Markdown
-
-_ANCHOR = re.compile(r"<(?:[^<>\s]+[^<>]*? id|a(?: [^<>]*?)? name)=\"([^\"]*)\"")
 
 
 class Renderer:
@@ -42,10 +38,14 @@ class Renderer:
             page_source, self._converter, self._templates, self._slugify, *settings
         )
         # A cell's label is its id, so a heading of the same name gives way, even an earlier one.
-        cells = (span.text for span in page_source.body if span.form == "html")
-        context.ids.update(unescape(anchor) for html in cells for anchor in _ANCHOR.findall(html))
+        spans = (span for cell in page_source.body for span in (cell.stub, cell) if span)
+        code = tuple(span.text for span in spans if span.form == "html")
+        context.ids.update(anchor for anchor, _ in nodes.anchors_in(walk(code)))
         layout = self._layouts.get(page_source.kind or "")
-        spans = tuple(_render(context, span, layout) for span in page_source.body)
+        cells = tuple(
+            (_render(context, cell.stub) if cell.stub else (), _render(context, cell, layout))
+            for cell in page_source.body
+        )
         fields = {
             name: tuple(_render(context, item) for item in items)
             for name, items in page_source.fields.items()
@@ -55,7 +55,7 @@ class Renderer:
             for label, (output, caption) in page_source.embeds.items()
         }
 
-        found = [pair for parts in chain(*fields.values(), spans) for pair in walk(parts)]
+        found = [pair for parts in chain(*fields.values(), *cells) for pair in walk(parts)]
         # These are among the facts of the pages that embed them, and not of this one.
         embedded = [pair for parts in chain(*embeds.values()) for pair in walk(parts)]
         formulas = [part for part, _ in found + embedded if isinstance(part, nodes.Formula)]
@@ -66,10 +66,10 @@ class Renderer:
         headings = (
             n for n, visibility in facts if isinstance(n, nodes.Heading) and visibility == "public"
         )
-        anchors = dict(sorted(_anchors(found), key=lambda pair: pair[1] == "public"))
+        anchors = dict(sorted(nodes.anchors_in(found), key=lambda pair: pair[1] == "public"))
         return RenderedPage(
             title=next((heading for heading in headings if heading.level == 1), None),
-            spans=spans,
+            cells=cells,
             fields=fields,
             embeds=embeds,
             facts=tuple(facts),
@@ -99,8 +99,11 @@ class Renderer:
 
 
 def _render(context: ParseContext, span: SourceSpan, layout: Layout | None = None) -> Parts:
-    if span.is_solution and span.form == "markdown":
-        context.private_lines |= {line.location: "solution" for line in span.lines()}
+    if span.form == "view":
+        return (nodes.Directive(span.text, span.start),)
+    is_public = span.visibility == "public"
+    if not is_public and span.form == "markdown":
+        context.private_lines |= {line.location: span.visibility for line in span.lines()}
     try:
         if span.form == "html":
             html: str = context.html(span.text, span.start)
@@ -115,16 +118,4 @@ def _render(context: ParseContext, span: SourceSpan, layout: Layout | None = Non
         return context.report(
             OVER_LIMIT.at(span.start, "This is nested too deeply.", "Flatten it.")
         )
-    return (nodes.Private("solution", parts),) if span.is_solution else parts
-
-
-def _anchors(found: Sequence[tuple[str | Node, Visibility]]) -> Iterator[tuple[str, Visibility]]:
-    for part, visibility in found:
-        if isinstance(part, str):
-            yield from ((unescape(anchor), visibility) for anchor in _ANCHOR.findall(part))
-        elif isinstance(part, nodes.Link):
-            yield from (
-                (part.attributes[n], visibility) for n in ("id", "name") if n in part.attributes
-            )
-        elif isinstance(part, nodes.Heading | nodes.Question | nodes.Task | nodes.GlossaryTerm):
-            yield part.id, visibility
+    return parts if is_public else (nodes.Private(span.visibility, parts),)

@@ -15,12 +15,13 @@ class Cell:
     number: int  # from 1
     kind: Literal["code", "markdown", "raw"]
     source: str
-    tags: frozenset[str]  # in lower case, with hyphens
-    options: Mapping[str, Any]  # the leading `#| key: value` lines
-    code: str  # the source less those lines
-    attachments: Mapping[str, Mapping[str, Any]]  # data by name, then by media type
-    saved_outputs: Sequence[Output]
     start: Location
+    tags: frozenset[str] = frozenset()  # in lower case, with hyphens
+    options: Mapping[str, Any] = field(default_factory=dict)  # the leading `#| key: value` lines
+    code: str = ""  # the source less those lines
+    attachments: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by name and type
+    saved_outputs: Sequence[Output] = ()
+    ids: tuple[str, ...] = ()  # as Jupyter and Colab know it
     visibility: Literal["public", "solution", "notes"] = "public"  # of its source and outputs
     stub: str = ""  # what a learner gets in place of a private cell
 
@@ -59,4 +60,4 @@ class Run:
     written: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
     fingerprint: str = ""  # of the outputs
-    state: Literal["ran", "saved", "failed"] = "ran"
+    state: Literal["ran", "saved", "failed", "waiting"] = "ran"

@@ -193,7 +193,8 @@ def _cell(raw: dict[str, Any], number: int, start: Location, findings: list[Find
     tags = _tags(_mapping(raw, "metadata")) | _tags(options)
     attachments = {name: _whole(data) for name, data in _mapping(raw, "attachments").items()}
     outputs = tuple(map(_output, raw.get("outputs") or ()))
-    return Cell(number, kind, source, tags, options, code, attachments, outputs, start)
+    ids = tuple(str(holder["id"]) for holder in (raw, _mapping(raw, "metadata")) if "id" in holder)
+    return Cell(number, kind, source, start, tags, options, code, attachments, outputs, ids)
 
 
 def _tags(holder: Mapping[str, Any]) -> frozenset[str]:

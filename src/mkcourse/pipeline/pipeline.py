@@ -8,36 +8,29 @@ from functools import partial
 from mkcourse.bibliography import Bibliography, load_bibliography
 from mkcourse.cache import Cache
 from mkcourse.course.assembly import assemble
-from mkcourse.course.documents import (
-    Document,
-    is_markdown,
-    parse_document,
-    read_document,
-)
+from mkcourse.course.documents import Document, is_markdown, make_document
 from mkcourse.course.includes import SNIPPETS
 from mkcourse.course.listing import Listing, list_files
-from mkcourse.course.model import GENERATED, Course
+from mkcourse.course.model import Course
 from mkcourse.course.project import Project
-from mkcourse.course.prose_regions import with_solution_blocks
-from mkcourse.course.settings import Settings, read_settings
-from mkcourse.course.source import SourceSpan
+from mkcourse.course.readers import notebook_document, read_markdown
+from mkcourse.course.settings import read_settings
 from mkcourse.course.words import read_words
+from mkcourse.execute.runner import Runner
 from mkcourse.findings import Location
-from mkcourse.linking.linked_course import Computation, learners_see
+from mkcourse.linking.linked_course import learners_see
 from mkcourse.linking.site import Site
 from mkcourse.markup.dialect import Dialect
 from mkcourse.markup.nodes import RenderedPage
 from mkcourse.notebooks.display import display_notebook
 from mkcourse.notebooks.display import warm_up as warm_up_display
-from mkcourse.notebooks.model import Notebook, Run
+from mkcourse.notebooks.model import Cell, Notebook, Run
 from mkcourse.notebooks.private_code import private_code
-from mkcourse.notebooks.running.runner import Runner
 from mkcourse.pipeline import sources
-from mkcourse.pipeline.notebook_pages import notebook_document
 from mkcourse.pipeline.rendering import Rendering, collect_garbage_seldom
 from mkcourse.views.directives import DIRECTIVES
-from mkcourse.views.files import FEEDS
 from mkcourse.views.generated import generated_pages
+from mkcourse.views.outputs import FEEDS
 from mkcourse.web.templating import Templates
 
 
@@ -54,7 +47,7 @@ class Pipeline:
         self._templates = Templates(project.templates, self._words, project.cache / "templates")
         self._rendering = Rendering(self._dialect(), self._templates.fingerprint, self.cache)
 
-    def load(self, *, execute: bool, meanwhile: Mapping[str, Computation] | None = None) -> Site:
+    def load(self, *, execute: bool, meanwhile: Mapping[str, Document] | None = None) -> Site:
         """Without `execute`, a notebook that has to run is shown as in `meanwhile`, or bare."""
         project, settings = self.project, self.settings
         listing = list_files(project)
@@ -65,13 +58,13 @@ class Pipeline:
             listing = list_files(project)  # notebooks may have written files
 
         documents |= sources.read_pages(project, settings, listing)
-        computations = {}
         for path, notebook in notebooks.items():
             earlier = None if runs[path] else (meanwhile or {}).get(path)
-            computations[path] = (
-                earlier if earlier and earlier.run else self._show(notebook, runs[path])
-            )
-            documents[path] = notebook_document(project, listing.uris[path], computations[path])
+            if earlier and earlier.has_code and earlier.run.state != "waiting":
+                documents[path] = earlier
+            else:
+                run = runs[path] or Run(state="waiting")
+                documents[path] = self._with_outputs(listing.uris[path], notebook, run)
         documents = sources.without_included(documents, project)
         rendered = self._rendering.render(documents)
         generated = self._generate(documents, rendered)
@@ -84,7 +77,7 @@ class Pipeline:
             if path not in documents and not is_markdown(path)
         }
         bibliography = self._bibliography(documents)
-        figures = (uri for each in computations.values() for uri in each.display.files)
+        figures = (uri for each in documents.values() for uri in each.display.files)
         findings = (*settings.findings, *self._word_findings, *listing.findings)
         return Site(
             project=project,
@@ -94,7 +87,6 @@ class Pipeline:
             course=self._assemble(documents, rendered, files),
             documents=documents,
             rendered=rendered,
-            computations=computations,
             waiting={path: notebooks[path] for path, run in runs.items() if not run},
             bibliography=bibliography,
             files=files,
@@ -104,20 +96,23 @@ class Pipeline:
 
     def run_notebooks(self, site: Site) -> None:
         """Runs those that are waiting, for the next `load` to find."""
-        notebooks = {path: each.notebook for path, each in site.computations.items()}
+        notebooks = {path: each.notebook for path, each in site.documents.items() if each.has_code}
         self.runner.run(list({**notebooks, **site.waiting}.values()), progress=True)
 
     def reread(self, site: Site, paths: Collection[str]) -> Site:
         """A quick first answer to an edit of these Markdown pages. Only `load` sees all changes."""
-        read = partial(read_document, self.project, self.settings)
+        read = partial(read_markdown, self.project, self.settings)
         return self._with(site, {path: read(path, site.documents[path].uri) for path in paths})
 
     def with_markdown(self, site: Site, path: str, markdown: str) -> Site:
         """The site, had the page this body. Other plugins may change a page's Markdown."""
         document = site.documents[path]
-        body, _ = with_solution_blocks(SourceSpan(markdown, Location(path, 1)))
-        page_source = replace(document.page_source, body=(body,))
-        edited = self._with(site, {path: replace(document, page_source=page_source)})
+        notebook = replace(
+            document.notebook, cells=(Cell(1, "markdown", markdown, Location(path, 1)),)
+        )
+        edited = self._with(
+            site, {path: make_document(self.project, document.uri, document.front, notebook)}
+        )
         # The plugin got no private text, so only the original knows what that text withholds.
         vars(edited)["privacy"] = site.privacy
         return edited
@@ -158,11 +153,10 @@ class Pipeline:
         course = site.course if is_same_course else self._assemble(documents, rendered, site.files)
         return replace(site, course=course, documents=documents, rendered=rendered)
 
-    def _show(self, notebook: Notebook, run: Run | None) -> Computation:
-        visible = learners_see(self.settings)
-        private = private_code(notebook, run, self.project.root, visible) if run else frozenset()
+    def _with_outputs(self, uri: str, notebook: Notebook, run: Run) -> Document:
+        private = private_code(notebook, run, self.project.root, learners_see(self.settings))
         display = display_notebook(notebook, run, self._templates, self.cache, private)
-        return Computation(notebook, run, display)
+        return notebook_document(self.project, uri, notebook, run, display)
 
     def _bibliography(self, documents: Mapping[str, Document]) -> Bibliography:
         files = sources.bib_files(self.project, self.settings, documents)
@@ -187,11 +181,8 @@ class Pipeline:
     ) -> dict[str, Document]:
         taken = {self.project.url_of(document.uri) for document in documents.values()}
         course = self._assemble(documents, rendered, files={})
-        return {
-            GENERATED + uri: parse_document(self.project, Settings(), GENERATED + uri, uri, text)
-            for uri, text in generated_pages(course, documents, rendered, self._templates).items()
-            if self.project.url_of(uri) not in taken
-        }
+        pages = generated_pages(course, rendered, self._words)
+        return {p: page for p, page in pages.items() if self.project.url_of(page.uri) not in taken}
 
     def _assemble(
         self,

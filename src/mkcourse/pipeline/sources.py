@@ -5,14 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mkcourse.cache import Cache
-from mkcourse.course.documents import (
-    Document,
-    is_markdown,
-    read_document,
-    unreadable_document,
-)
+from mkcourse.course.documents import Document, is_markdown
 from mkcourse.course.listing import Listing
 from mkcourse.course.project import Project
+from mkcourse.course.readers import read_markdown, unreadable_document
 from mkcourse.course.settings import Settings
 from mkcourse.findings import InputError
 from mkcourse.notebooks.model import Notebook
@@ -21,7 +17,7 @@ from mkcourse.notebooks.reading import is_notebook, read_notebook
 
 def read_pages(project: Project, settings: Settings, listing: Listing) -> dict[str, Document]:
     return {
-        path: read_document(project, settings, path, uri)
+        path: read_markdown(project, settings, path, uri)
         for path, uri in listing.docs.items()
         if is_markdown(path)
     }

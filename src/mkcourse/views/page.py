@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Embed
 from mkcourse.views import assets
 from mkcourse.views.directives import DIRECTIVES
 from mkcourse.views.layout.contents import Section, sections
@@ -17,7 +16,7 @@ from mkcourse.views.layout.header import foot, header
 from mkcourse.views.layout.metadata import metadata
 from mkcourse.views.learner.writer import LearnerWriter
 from mkcourse.views.slides import deck
-from mkcourse.views.writers.base import TextWriter, reference_anchor
+from mkcourse.views.writers.base import TextWriter
 
 
 @dataclass(frozen=True)
@@ -52,13 +51,3 @@ def write_page(site: Site, page: Page) -> WebPage:
 def _without_highlighting(html: Markup) -> Markup:
     """Search reads HTML slowly, and most tags of a page are the colours of its code."""
     return Markup(re.sub(r'<span class="\w{1,3}">([^<]*)</span>', r"\1", html))
-
-
-def derived_anchors(site: Site, page: Page) -> set[str]:
-    """Anchors that views add to a page, which links may lead to as well."""
-    keys = site.citing.keys_on(page)
-    if site.has_directive(page, "full_bibliography"):
-        keys = site.citing.listed_keys
-    embeds = ((node.label, site.embedded(node, page)) for node in site.shown(page, Embed))
-    figures = {f"{found.source.kind}-{label}" for label, found in embeds if found}
-    return figures | set(map(reference_anchor, keys))

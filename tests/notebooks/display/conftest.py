@@ -5,10 +5,10 @@ import pytest
 import yaml
 
 from mkcourse.cache import Cache, digest
+from mkcourse.execute.runner import Runner
 from mkcourse.notebooks.display import display_notebook
 from mkcourse.notebooks.model import Run
 from mkcourse.notebooks.reading import read_notebook
-from mkcourse.notebooks.running.runner import Runner
 from mkcourse.web.templating import FOLDER, Templates
 
 WORDS = yaml.safe_load((FOLDER / "words.yml").read_text(encoding="utf-8"))

@@ -9,6 +9,7 @@ from PIL import Image
 from selectolax.lexbor import LexborHTMLParser as parse
 
 from mkcourse.notebooks.display import is_removed, rendering
+from mkcourse.notebooks.model import Run
 
 
 def printed(text, name="stdout"):
@@ -43,7 +44,9 @@ def test_code_is_highlighted_without_its_options_and_kept_out_of_search(page):
 
 
 def test_a_notebook_that_has_not_run_shows_its_code_alone(bench):
-    display = bench.display(bench.write({"code": "1", "outputs": [printed("stale")]}), None)
+    display = bench.display(
+        bench.write({"code": "1", "outputs": [printed("stale")]}), Run(state="waiting")
+    )
     assert "highlight" in display.cells[1]
     assert "stale" not in display.cells[1]
 

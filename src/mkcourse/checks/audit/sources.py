@@ -5,17 +5,18 @@ from pathlib import Path
 
 from mkcourse.checks.audit.phrases import MARKUP
 from mkcourse.checks.audit.unpacking import texts_in
+from mkcourse.course.documents import Document
 from mkcourse.course.model import Page
 from mkcourse.course.source import Line, SourceSpan
 from mkcourse.files import read_text
 from mkcourse.findings import InputError, Location
 from mkcourse.linking.private_text import PrivateText, split_markdown
-from mkcourse.linking.site import Computation, Site
+from mkcourse.linking.site import Site
 from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup.nodes import Url
 from mkcourse.notebooks.display import is_removed
 from mkcourse.notebooks.model import Cell
-from mkcourse.notebooks.private_code import learner_copy, learner_text, public_inputs
+from mkcourse.notebooks.private_code import learner_copy, learner_text
 
 _LARGEST_MEGABYTES = 1  # of a withheld file that is read as text
 _NO_PROSE = (".svg", ".html", ".css", ".js", ".json", ".ipynb", ".pdf")
@@ -28,9 +29,9 @@ def private_texts(site: Site) -> Iterator[PrivateText]:
             yield from split_markdown(site, page.path, site.readers_see).private
         else:
             yield _whole_page(site, page)
-        if computation := site.computations.get(page.path):
-            for cell in computation.notebook.cells:
-                yield from _private_in_cell(site, page, computation, cell)
+        document = site.documents[page.path]
+        for cell in document.cells:
+            yield from _private_in_cell(site, page, document, cell)
     if site.project.audience == "learner":
         yield from _private_in_files(site)
 
@@ -43,7 +44,7 @@ def _whole_page(site: Site, page: Page) -> PrivateText:
 
 
 def _private_in_cell(
-    site: Site, page: Page, computation: Computation, cell: Cell
+    site: Site, page: Page, document: Document, cell: Cell
 ) -> Iterator[PrivateText]:
     source = SourceSpan(cell.source, cell.start)
     if cell.kind != "code":
@@ -51,14 +52,14 @@ def _private_in_cell(
             yield PrivateText("comment", source)
     elif cell.visibility not in site.readers_see or not site.privacy.is_shown(page):
         yield PrivateText("solution", source)
-        outputs = _output_text(computation, cell).split("\n")
+        outputs = _output_text(document, cell).split("\n")
         yield PrivateText.of("comment", [Line(text, cell.start) for text in outputs])
 
 
-def _output_text(computation: Computation, cell: Cell) -> str:
+def _output_text(document: Document, cell: Cell) -> str:
     """Less the code that tracebacks and warnings quote, which is not thereby public."""
     texts = []
-    for output in computation.run.outputs.get(cell.number, ()) if computation.run else ():
+    for output in document.run.outputs.get(cell.number, ()):
         data = output.get("data", {})
         texts += [output.get("evalue", ""), data.get("text/plain", "")]
         texts += [data.get("text/markdown", ""), data.get("text/latex", "")]
@@ -107,8 +108,7 @@ def _typed_in_public(site: Site) -> Iterator[str]:
     for page in site.pages:
         text = split_markdown(site, page.path, site.readers_see).visible
         yield f"{text}\n{MARKUP.sub(' ', text)}"
-        if computation := site.computations.get(page.path):
-            yield "\n".join(_public_code(site, computation))
+        yield "\n".join(_public_code(site, site.documents[page.path]))
     listed = list(filter(site.privacy.is_listed, site.course.pages.values()))
     yield "\n".join(f"{page.full_title}\n{page.front.stage}" for page in listed)
     fronts = "\n".join(repr(p.front.data) for p in filter(site.privacy.is_described, listed))
@@ -118,13 +118,13 @@ def _typed_in_public(site: Site) -> Iterator[str]:
     yield f"{references}\n{MARKUP.sub(' ', references)}"
 
 
-def _public_code(site: Site, computation: Computation) -> Iterator[str]:
-    for cell in (cell for cell in computation.notebook.cells if cell.kind == "code"):
+def _public_code(site: Site, document: Document) -> Iterator[str]:
+    for cell in (cell for cell in document.cells if cell.kind == "code"):
         if cell.visibility not in site.readers_see:
             yield cell.stub
             continue
-        yield from (cell.source, _output_text(computation, cell))
-        for output in computation.run.outputs.get(cell.number, ()) if computation.run else ():
+        yield from (cell.source, _output_text(document, cell))
+        for output in document.run.outputs.get(cell.number, ()):
             data = output.get("data", {})
             yield from (str(data[kind]) for kind in data if not kind.endswith(("png", "jpeg")))
 
@@ -135,6 +135,5 @@ def _files_in_use(site: Site) -> set[str]:
     for page in site.pages:
         targets = map(site.addresses.resolve, site.shown(page, Url))
         paths |= {target.path for target in targets if isinstance(target, InternalUrl)}
-        if (computation := site.computations.get(page.path)) and (run := computation.run):
-            paths |= public_inputs(computation.notebook, run, site.project.root, site.readers_see)
+        paths |= site.inputs(site.documents[page.path], site.readers_see)
     return paths - site.course.pages.keys()

@@ -26,9 +26,9 @@ class BackgroundRuns:
             pipeline.close()
 
     def _is_outdated(self, site: Site, path: str, code: list[str]) -> bool:
-        if path not in site.computations:
+        if path not in site.documents:
             return True
-        return _code(site.waiting.get(path) or site.computations[path].notebook) != code
+        return _code(site.waiting.get(path) or site.documents[path].notebook) != code
 
     def _run(self, pipeline: Pipeline, site: Site) -> None:
         try:

@@ -14,9 +14,10 @@ from mkdocs.structure.nav import get_navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url, is_error_template, write_file
 
-from mkcourse.hook.files import asset_at, course_file_at
+from mkcourse.hook.files import output_file
 from mkcourse.hook.pages import SiteProvider, nav_title, navigation, page_files
 from mkcourse.linking.site import Site
+from mkcourse.views.assets import asset_files
 
 SEARCH_INDEX = "search/search_index.json"
 _SHOWN_IN_NAVIGATION = ("icon", "status", "subtitle")
@@ -50,11 +51,9 @@ class OnDemand:
             self._write_template(uri)
         elif uri == SEARCH_INDEX:
             self._write_search_index()
-        elif file := asset_at(config, uri):
+        elif file := output_file(config, site, uri) or self._theme.get(uri):
             self._copy(file)
-            self._assets.add(uri)
-        elif file := course_file_at(config, site, uri) or self._theme.get(uri):
-            self._copy(file)
+            self._assets |= {uri} & asset_files().keys()
         elif os.path.isfile(self._place(uri)):  # noqa: PTH113 - it takes overlong names
             Path(self._place(uri)).unlink()
         self._written.add(uri)

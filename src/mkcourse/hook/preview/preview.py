@@ -106,7 +106,7 @@ class Preview:
     def load(self) -> None:
         """Reads and checks everything."""
         before = self._state
-        earlier = before.site.computations if before else None
+        earlier = before.site.documents if before else None
         site = self.pipeline.load(execute=not self._is_live, meanwhile=earlier)
         findings = check_site(site)
         self.sources = Sources.of(site)

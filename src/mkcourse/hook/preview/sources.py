@@ -38,7 +38,7 @@ class Sources:
         )
         inputs = {*site.documents, *bib_files(site.project, settings, site.documents), "refs.bib"}
         inputs.update(*(document.includes for document in site.documents.values()))
-        inputs.update(*(each.run.watched for each in site.computations.values() if each.run))
+        inputs.update(*(each.run.watched for each in site.documents.values()))
         trees = filter(None, [site.project.docs, NOTEBOOKS, settings.bib_dir])
         files = {*site.files, *linked, settings.csl_file}
         return cls(

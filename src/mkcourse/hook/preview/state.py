@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from mkcourse.course.documents import Document
+from mkcourse.course.documents import Document, is_markdown
 from mkcourse.findings import Finding
 from mkcourse.hook.preview.stamps import Stamps
 from mkcourse.linking.site import Site
@@ -35,8 +35,8 @@ class State:
 def advance(before: State | None, site: Site, findings: Iterable[Finding], files: Stamps) -> State:
     shown = tuple(finding for finding in findings if finding.severity != "note")
     errors = {finding.location.path for finding in shown if finding.severity == "error"}
-    # A notebook's page is better shown with its error than without its new code.
-    broken = frozenset(errors & site.documents.keys() - site.computations.keys())
+    # A page with code is better shown with its error than without its new code.
+    broken = frozenset(p for p in errors & site.documents.keys() if not site.documents[p].has_code)
     # An editor empties a file before it writes it, so an empty page is never the last good one.
     empty = (path for path, document in site.documents.items() if _is_empty(document))
     last_good = {
@@ -52,6 +52,6 @@ def _is_empty(document: Document) -> bool:
 
 
 def edited_pages(site: Site, changed: Iterable[Path]) -> set[str]:
-    """The Markdown pages among these files. No notebook, even one that could not be read."""
+    """The Markdown pages among these files."""
     paths = {site.project.path_of(file) for file in changed if file.is_file()}
-    return {p for p in paths & site.documents.keys() if site.documents[p].front.kind != "notebook"}
+    return set(filter(is_markdown, paths & site.documents.keys()))

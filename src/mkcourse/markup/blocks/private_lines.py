@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from mkcourse.course.source import Visibility
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.checks import is_slashed_solution
 from mkcourse.markup.blocks.openers import opener_of
-from mkcourse.markup.nodes import Visibility
 
 _TAG = re.compile(r"<(/?)(details|div|aside)\b([^<>]*)>", re.IGNORECASE)
 _CLASSES = re.compile(r"\bclass\s*=\s*(?:\"([^\"]*)|'([^']*)|(\S*))", re.IGNORECASE)

@@ -32,14 +32,13 @@ def _is_vowel(character: str) -> bool:
 
 
 def _other_spellings(context: ParseContext, text: str) -> list[str]:
-    """The anchor that GitHub, plain MkDocs or, in a notebook, Jupyter would give a heading."""
+    """The anchor that GitHub, plain MkDocs or Jupyter would give a heading."""
     kept = (c for c in text.lower() if c in " -_" or category(c)[0] in "LMN")
     github = "".join(kept).replace(" ", "-")
     repeats = context.github_anchors[github]
     context.github_anchors[github] += 1
-    jupyter = [text.replace(" ", "-")] if context.page_source.kind == "notebook" else []
     stock = [slugify(text, "-"), slugify_unicode(text, "-")]
-    return [f"{github}-{repeats}" if repeats else github, *stock, *jupyter]
+    return [f"{github}-{repeats}" if repeats else github, *stock, text.replace(" ", "-")]
 
 
 def read_headings(fragment: Fragment) -> None:

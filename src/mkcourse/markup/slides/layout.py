@@ -10,7 +10,7 @@ from mkcourse.course.source import Line, SourceSpan
 from mkcourse.course.yaml_tree import Value
 from mkcourse.findings import InputError
 from mkcourse.markup.context import ParseContext
-from mkcourse.markup.nodes import Citation, CitedKey, Formula, Private
+from mkcourse.markup.nodes import Citation, CitedKey, Figure, Formula, Private
 from mkcourse.markup.options import choice, switch
 from mkcourse.markup.placeholders import PLACEHOLDER
 from mkcourse.markup.slides import front_matter
@@ -172,11 +172,9 @@ def _cell(context: ParseContext, lines: Sequence[Line], has_captions: bool) -> M
         alt = context.stash.as_typed(paragraph.css("img")[0].attrs.get("alt") or "").strip()
         if alt and has_captions:
             at = next((line for line in lines if alt in line), lines[0]).location
-            context.figures += 1
-            label = context.words["figure"].format(number=context.figures)
-            figure = context.templates.macros("deck/pieces.html").figure(
-                Markup(paragraph.inner_html), label, context.inline(alt, at)
+            figure = Figure(
+                context.parts(paragraph.inner_html), context.parts(context.inline(alt, at))
             )
-            paragraph.inner_html = str(figure)
+            paragraph.inner_html = str(context.hold(figure))
             paragraph.unwrap()
     return Markup(body.inner_html or "")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from mkcourse.course.front_matter import NUMBERED_KINDS
+from mkcourse.course.kinds import NUMBERED_KINDS
 from mkcourse.markup.nodes import Embed, Mention, Parts, Reference
 from mkcourse.markup.scanner import Scanner, Syntax, syntax
 

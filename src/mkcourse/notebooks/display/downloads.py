@@ -25,7 +25,7 @@ UNIX = 3  # a zip file names the system that made it
 
 def download(
     notebook: Notebook,
-    run: Run | None,
+    run: Run,
     markdown: Mapping[int, str],
     root: Path,
     *,
@@ -41,14 +41,14 @@ def download(
     cells = _without_unneeded([cell for cell in cells if cell.visibility in visible or cell.stub])
     path = PurePosixPath(notebook.path).with_suffix(".ipynb")
     document = _document(notebook, cells, markdown)
-    needed = public_inputs(notebook, run, root, visible) if run else frozenset()
+    needed = public_inputs(notebook, run, root, visible)
     files = {
         name: _code_alone(name, _content(name, file, visible))
         for name, file in _files(root, needed - {notebook.path, str(path)})
     }
     # A folder wherever it will list or save files. What it merely listed may be private.
     folders = {PurePosixPath(name) for name in needed if name.endswith("/")}
-    folders |= {PurePosixPath(name).parent for name in (run.written if run else ())}
+    folders |= {PurePosixPath(name).parent for name in run.written}
     files |= {f"{folder}/": b"" for folder in folders - {path.parent}} | dict(extra_files)
     files = {name: content for name, content in files.items() if _is_public(PurePosixPath(name))}
     if not files:

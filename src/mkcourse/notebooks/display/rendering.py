@@ -1,7 +1,7 @@
 """From a notebook and its run to the HTML of its code cells, and all that goes with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from markupsafe import Markup
@@ -28,12 +28,14 @@ SLIDER_DATA = 'document.currentScript.dispatchEvent(new CustomEvent("chart",{{de
 
 @dataclass(frozen=True, slots=True)
 class Display:
-    cells: Mapping[int, str]  # each code cell that leaves something on the page
-    stubs: Mapping[int, str]  # what learners see in place of a private one
-    embeds: Mapping[str, Embeddable]  # by `label` and `label.key`
-    files: Mapping[str, bytes]  # by their path in the site
-    attachments: Mapping[tuple[int, str], str]  # from (cell, name) to a path in `files`
-    findings: tuple[Finding, ...]
+    """A page's code cells as HTML, by their numbers, and the files that go with them."""
+
+    cells: Mapping[int, str] = field(default_factory=dict)
+    stubs: Mapping[int, str] = field(default_factory=dict)  # what learners get for a private cell
+    embeds: Mapping[str, Embeddable] = field(default_factory=dict)  # by `label` and `label.key`
+    files: Mapping[str, bytes] = field(default_factory=dict)  # by their path in the site
+    attachments: Mapping[tuple[int, str], str] = field(default_factory=dict)  # paths in `files`
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,19 +52,19 @@ class _Rendered:
 
 def display_notebook(
     notebook: Notebook,
-    run: Run | None,
+    run: Run,
     templates: Templates,
     cache: Cache,
     private_code: frozenset[str] = frozenset(),
 ) -> Display:
-    """Without a run, the cells show their code alone. No public cell quotes `private_code`."""
+    """No public cell quotes `private_code`."""
     cells = [cell for cell in notebook.cells if cell.kind == "code" or cell.attachments]
-    outputs = run.outputs if run else {}
+    outputs = run.outputs
     key = digest(
         "display",
         templates.fingerprint,
         notebook.language,
-        run.fingerprint if run else "",
+        run.fingerprint,
         repr(sorted(private_code)),
         *(repr(_what_shows(cell)) for cell in cells),
     )

@@ -14,9 +14,12 @@ _ONLY_STYLES = "matplotlibrc"  # a notebook runs as well without it
 
 
 def colab_url(site: Site, page: Page) -> str | None:
-    computation = site.computations[page.path]
-    notebook, run = computation.notebook, computation.run
-    if not run or notebook.language != "python" or not page.path.lower().endswith(".ipynb"):
+    notebook, run = site.documents[page.path].notebook, site.documents[page.path].run
+    if (
+        run.state == "waiting"
+        or notebook.language != "python"
+        or not page.path.lower().endswith(".ipynb")
+    ):
         return None
     read = {path for paths in run.inputs.values() for path in paths} - {page.path}
     needs_files = any(posixpath.basename(path) != _ONLY_STYLES for path in read)

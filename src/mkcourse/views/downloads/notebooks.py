@@ -33,7 +33,8 @@ def download_at(site: Site, uri: str) -> bytes | None:
 
 def _notebooks(site: Site) -> dict[str, Page]:
     """By their downloads' places, less the suffix, which is known only once one is made."""
-    pages = (page for page in site.pages if page.path in site.computations)
+    pages = (page for page in site.pages if page.traits.is_download)
+    pages = (page for page in pages if site.documents[page.path].is_read)
     return {_beside(page, PurePosixPath(page.path).stem): page for page in pages}
 
 
@@ -53,11 +54,11 @@ def _downloads(site: Site) -> dict[Page, Download]:
 
 
 def _make(site: Site, page: Page) -> Download:
-    computation, writer = site.computations[page.path], JupyterWriter(site, page)
-    notebook, spans = computation.notebook, site.rendered[page.path].spans
+    document, writer = site.documents[page.path], JupyterWriter(site, page)
+    notebook, cells = document.notebook, site.rendered[page.path].cells
     written = {
         cell.number: str(writer.write(stub + parts))
-        for cell, stub, parts in zip(notebook.cells, spans[::2], spans[1::2], strict=True)
+        for cell, (stub, parts) in zip(notebook.cells, cells, strict=True)
         if cell.kind == "markdown"
     }
     if references := site.citing.style.references(site.citing.keys_on(page)):
@@ -72,7 +73,7 @@ def _make(site: Site, page: Page) -> Download:
             unattached[f"{folder}/{writer.picture_address(name)}"] = data
     name, content = download(
         replace(notebook, cells=tuple(replace(c, attachments=attachments) for c in notebook.cells)),
-        computation.run and _without_private_inputs(site, computation.run),
+        _without_private_inputs(site, document.run),
         markdown,
         site.project.root,
         visible=site.readers_see,
@@ -92,7 +93,7 @@ def _without_private_inputs(site: Site, run: Run) -> Run:
 
     def is_public(path: str) -> bool:
         if page := site.course.pages.get(path):
-            return page.kind == "notebook" and site.privacy.is_shown(page)
+            return page.traits.is_download and site.privacy.is_shown(page)
         return path not in site.derived(_included) and not is_backup(path)
 
     return replace(run, inputs={n: frozenset(filter(is_public, p)) for n, p in run.inputs.items()})

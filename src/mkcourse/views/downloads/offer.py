@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 from urllib.parse import quote
 
-from mkcourse.course.front_matter import NUMBERED_KINDS
+from mkcourse.course.kinds import NUMBERED_KINDS
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Embed
@@ -22,12 +22,13 @@ class Offer(NamedTuple):
 
 def notebook_offer(writer: Writer) -> Offer | None:
     site, page = writer.site, writer.page
-    if not (computation := site.computations.get(page.path)):
+    document = site.documents[page.path]
+    if not page.traits.is_download or not document.is_read:
         return None
     return Offer(
         download=writer.url(quote(notebook_download(site, page).uri)),
         colab=colab_url(site, page),
-        is_saved=computation.run is not None and computation.run.state == "saved",
+        is_saved=document.run.state == "saved",
         users=site.derived(_users).get(page, []),
     )
 

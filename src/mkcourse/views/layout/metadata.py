@@ -4,7 +4,6 @@ from typing import Any
 
 from markupsafe import escape
 
-from mkcourse.course.front_matter import NUMBERED_KINDS
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.views.layout.study_time import minutes_of
@@ -18,7 +17,7 @@ def metadata(text: TextWriter) -> dict[str, Any]:
     meta = {**page.front.data, "description": escape(description)}
     if page.file == "index.html":
         meta["schema_org"] = {"@context": "https://schema.org", **_course(site, description)}
-    elif page.kind in (*NUMBERED_KINDS, "notebook"):
+    elif page.traits.is_resource:
         meta["schema_org"] = {"@context": "https://schema.org", **_resource(text, description)}
     return meta
 

@@ -4,7 +4,8 @@ from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.views.writers.base import Writer, reference_anchor
+from mkcourse.linking.targets import reference_anchor
+from mkcourse.views.writers.base import Writer
 
 ANCHOR = "course-references"
 
@@ -15,17 +16,17 @@ def are_placed(site: Site, page: Page) -> bool:
 
 
 def page_references(writer: Writer, heading: str | None = None) -> Markup:
-    citing = writer.site.citing
-    references = citing.style.references(citing.keys_on(writer.page))
+    citations = writer.site.citing
+    references = citations.style.references(citations.keys_on(writer.page))
     rows = [(reference_anchor(r.key), r.label, Markup(r.html), ()) for r in references]
     return writer.render("references.html", rows=rows, heading=heading) if rows else Markup()
 
 
 def full_bibliography(writer: Writer) -> Markup:
-    citing = writer.site.citing
+    citations = writer.site.citing
     rows = [
-        (reference_anchor(r.key), r.label, Markup(r.html), citing.pages_citing.get(r.key, []))
-        for r in citing.style.references(citing.listed_keys)
+        (reference_anchor(r.key), r.label, Markup(r.html), citations.pages_citing.get(r.key, []))
+        for r in citations.style.references(citations.listed_keys)
     ]
     return writer.render("references.html", rows=rows, heading=None)
 

@@ -52,13 +52,13 @@ class LearnerWriter(Writer):
         has_solutions = "solution" in self.site.readers_see and any(solutions)
         return bool(self.site.shown(self.page, nodes.Question) or has_solutions)
 
-    def question(self, node: nodes.Question) -> str:
+    def write_question(self, node: nodes.Question) -> str:
         name = stored_name(node)
         is_shared = self.site.derived(Questions).key(node) == name
         return str(
             self.site.templates.macros("question.html").question(self, node, name, is_shared)
         )
 
-    def term(self, node: nodes.GlossaryTerm) -> str:
+    def write_glossary_term(self, node: nodes.GlossaryTerm) -> str:
         using = self.site.derived(Glossary).lessons_using.get(node, [])
         return str(self.site.templates.macros("learner/glossary.html").entry(self, node, using))

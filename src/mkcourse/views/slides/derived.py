@@ -7,11 +7,12 @@ from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
+from mkcourse.linking.targets import reference_anchor
 from mkcourse.markup.nodes import Heading, strip_tags
 from mkcourse.markup.slides.nodes import Slide
 from mkcourse.views.layout import references
 from mkcourse.views.layout.roadmap import outermost
-from mkcourse.views.writers.base import TextWriter, Writer, reference_anchor
+from mkcourse.views.writers.base import TextWriter, Writer
 
 # What a slide of references holds, at the type size that the style sheet gives it.
 LINE_LETTERS, SLIDE_LINES, LINES_BETWEEN = 122, 20.5, 0.45

@@ -1,8 +1,9 @@
 """Writes rendered parts as the HTML of one page, for this build's audience."""
 
 import posixpath
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 from urllib.parse import quote, urlunsplit
 
@@ -11,6 +12,7 @@ from markupsafe import Markup, escape
 from mkcourse.bibliography import Cluster
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
+from mkcourse.linking.targets import reference_anchor, targets_of
 from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup import nodes
 from mkcourse.markup.nodes import Node, strip_tags
@@ -19,16 +21,17 @@ from mkcourse.markup.slides.nodes import Deck
 View = Callable[["Writer"], Markup]
 
 
-def reference_anchor(key: str) -> str:
-    return f"ref-{key}"
-
-
 def joined(path: str, query: str, anchor: str) -> str:
     return urlunsplit(("", "", path, query, quote(anchor, safe="/:~=,")))
 
 
+@cache
+def _method(class_name: str) -> str:
+    return "write" + re.sub("(?=[A-Z])", "_", class_name).lower()
+
+
 class Writer:
-    """Each kind of node is written by the method of its name; subclasses write other forms."""
+    """Each kind of node is written by its `write_…` method. Subclasses write other forms."""
 
     def __init__(
         self, site: Site, page: Page, directives: Mapping[str, View] | None = None
@@ -37,12 +40,10 @@ class Writer:
         self.html = site.templates.macros("nodes.html")
         self._directives = directives or {}
         self._folder = posixpath.dirname(page.url)
-        self._numbers: Counter[str] = Counter()
-        self._anchored: set[str] = set()
 
     def write(self, parts: Iterable[str | Node]) -> Markup:
         pieces = (
-            part if isinstance(part, str) else getattr(self, type(part).__name__.lower())(part)
+            part if isinstance(part, str) else getattr(self, _method(type(part).__name__))(part)
             for part in parts
         )
         return Markup("".join(pieces))
@@ -62,7 +63,12 @@ class Writer:
 
     def href(self, page: Page, anchor: str = "") -> str | None:
         """None for a page that this build does not have."""
-        return self.url(page.url, anchor) if self.site.privacy.is_shown(page) else None
+        is_shown = self.site.privacy.is_shown(page)
+        return self.url(page.url, self._anchor(page, anchor)) if is_shown else None
+
+    def _anchor(self, page: Page | None, typed: str) -> str:
+        target = targets_of(self.site, page).find(typed) if page and typed else None
+        return target.id if target else typed
 
     def link_to(self, page: Page, text: str = "", anchor: str = "") -> Markup:
         """A link with a preview; plain text if this build does not have the page."""
@@ -103,10 +109,10 @@ class Writer:
     def cite_unlinked(self, cluster: Cluster) -> Markup:
         return Markup("".join(piece.html for piece in self.site.citing.style.cite(cluster)))
 
-    def formula(self, node: nodes.Formula) -> str:
+    def write_formula(self, node: nodes.Formula) -> str:
         return node.html
 
-    def address(self, node: nodes.Url) -> str:
+    def write_url(self, node: nodes.Url) -> str:
         return escape(self._resolved(node) or "")
 
     def _resolved(self, node: nodes.Url) -> str | None:
@@ -115,13 +121,14 @@ class Writer:
             return node.url
         if target.page and not self.site.privacy.is_shown(target.page):
             return None
-        return node.url if node.url == "#" else self.url(target.url, target.anchor, target.query)
+        anchor = self._anchor(target.page, target.anchor)
+        return node.url if node.url == "#" else self.url(target.url, anchor, target.query)
 
-    def link(self, node: nodes.Link) -> str:
+    def write_link(self, node: nodes.Link) -> str:
         href, text = self._resolved(node.address), self.write(node.text)
         return text if href is None else str(self.html.link(href, node.attributes, text))
 
-    def reference(self, node: nodes.Reference) -> str:
+    def write_reference(self, node: nodes.Reference) -> str:
         page = self.site.course.find(node.name) if node.name else self.page
         text = self.write(node.text)
         if not page or not self.site.privacy.is_listed(page):  # even a draft's title is private
@@ -131,61 +138,60 @@ class Writer:
             text = next((self.write(h.text) for h in headings if h.id == node.anchor), text)
         return self.link_to(page, text, node.anchor)
 
-    def embed(self, node: nodes.Embed) -> str:
+    def write_embed(self, node: nodes.Embed) -> str:
         found = self.site.embedded(node, self.page)
         if not found or not self.site.may_show(found):
             return str(self.html.value(Markup("…"), node.alone))
         content, kind = self.write(found.content), found.source.kind
         if kind == "value":
             return str(self.html.value(content, node.alone))
-        self._numbers[kind] += 1
-        anchor = f"{kind}-{node.label}"
-        is_first = anchor not in self._anchored
-        self._anchored.add(anchor)
-        label = self.words[kind].format(number=self._numbers[kind])
-        has_cell = node.label in self.site.rendered[found.notebook.path].anchors
+        target, caption = targets_of(self.site, self.page).of(node), self.write(found.caption)
+        has_cell = targets_of(self.site, found.notebook).find(node.label)
         code = self.href(found.notebook, node.label if has_cell else "")
-        caption = self.write(found.caption)
-        return str(
-            self.html.figure(kind, anchor if is_first else None, label, content, caption, code)
-        )
+        return str(self.html.figure(kind, target.id or None, target.label, content, caption, code))
 
-    def citation(self, node: nodes.Citation) -> str:
+    def write_figure(self, node: nodes.Figure) -> str:
+        label = targets_of(self.site, self.page).of(node).label
+        html = self.site.templates.macros("deck/pieces.html")
+        return str(html.figure(self.write(node.picture), label, self.write(node.caption)))
+
+    def write_citation(self, node: nodes.Citation) -> str:
         cluster = self.site.citing.cluster(node)
         return self.cite(cluster) if cluster else escape(node.typed)
 
-    def mention(self, node: nodes.Mention) -> str:
+    def write_mention(self, node: nodes.Mention) -> str:
         return ""
 
-    def directive(self, node: nodes.Directive) -> str:
+    def write_directive(self, node: nodes.Directive) -> str:
         view = self._directives.get(node.name)
         return view(self) if view else ""
 
-    def heading(self, node: nodes.Heading) -> str:
+    def write_heading(self, node: nodes.Heading) -> str:
         if node is self.site.rendered[self.page.path].title and self.page.kind != "deck":
             return ""  # the header has it
         return str(self.html.heading(node, self.write(node.text), self.page.kind != "deck"))
 
-    def deck(self, node: Deck) -> str:
+    def write_deck(self, node: Deck) -> str:
         """The slides' text alone; `slides/deck.py` writes them as slides."""
         return self.write(part for slide in node.slides for part in slide.head + slide.body)
 
-    def question(self, node: nodes.Question) -> str:
+    def write_question(self, node: nodes.Question) -> str:
         return str(self.site.templates.macros("question.html").question(self, node))
 
-    def task(self, node: nodes.Task) -> str:
+    def write_task(self, node: nodes.Task) -> str:
         return str(self.site.templates.macros("question.html").task(self, node))
 
-    def term(self, node: nodes.GlossaryTerm) -> str:
+    def write_glossary_term(self, node: nodes.GlossaryTerm) -> str:
         return str(self.site.templates.macros("learner/glossary.html").entry(self, node))
 
-    def private(self, node: nodes.Private) -> str:
+    def write_private(self, node: nodes.Private) -> str:
         if node.visibility not in self.site.readers_see:
             return ""
         is_published = node.visibility in self.site.learners_see
         if not node.is_folded:
             return self.write(node.body)
-        title = self.write(node.title) or self.words["solution"]
+        word = "deck_notes" if node.visibility == "notes" else "solution"
+        title = self.write(node.title) or self.words[word]
         return str(self.html.solution(title, self.write(node.body), is_published))
 
 
@@ -198,32 +204,32 @@ class TextWriter(Writer):
     def cite(self, cluster: Cluster) -> Markup:
         return self.cite_unlinked(cluster)
 
-    def formula(self, node: nodes.Formula) -> str:
+    def write_formula(self, node: nodes.Formula) -> str:
         return escape(node.plain())
 
-    def address(self, node: nodes.Url) -> str:
+    def write_url(self, node: nodes.Url) -> str:
         return ""
 
-    def link(self, node: nodes.Link) -> str:
+    def write_link(self, node: nodes.Link) -> str:
         return self.write(node.text)
 
-    def embed(self, node: nodes.Embed) -> str:
+    def write_embed(self, node: nodes.Embed) -> str:
         found = self.site.embedded(node, self.page)
-        return super().embed(node) if found and found.source.kind == "value" else ""
+        return super().write_embed(node) if found and found.source.kind == "value" else ""
 
-    def heading(self, node: nodes.Heading) -> str:
+    def write_heading(self, node: nodes.Heading) -> str:
         is_title = node is self.site.rendered[self.page.path].title
         return "" if is_title else str(self.html.heading(node, self.write(node.text), False))
 
-    def question(self, node: nodes.Question) -> str:
+    def write_question(self, node: nodes.Question) -> str:
         return str(self.html.value(self.write(node.prompt), True))
 
-    def task(self, node: nodes.Task) -> str:
+    def write_task(self, node: nodes.Task) -> str:
         return self.write(node.text)
 
-    def term(self, node: nodes.GlossaryTerm) -> str:
+    def write_glossary_term(self, node: nodes.GlossaryTerm) -> str:
         heading = nodes.Heading(2, node.id, {}, node.names[0])
         return self.write((heading, *node.definition))
 
-    def private(self, node: nodes.Private) -> str:
+    def write_private(self, node: nodes.Private) -> str:
         return ""

@@ -42,7 +42,7 @@ class PortableWriter(Writer):
     def link_to(self, page: Page, text: str = "", anchor: str = "") -> Markup:
         return self._linked(self.href(page, anchor), text or page.short_title)
 
-    def link(self, node: nodes.Link) -> str:
+    def write_link(self, node: nodes.Link) -> str:
         return self._linked(self._resolved(node.address), self.write(node.text))
 
     def _linked(self, href: str | None, text: str) -> Markup:
@@ -67,14 +67,14 @@ class PortableWriter(Writer):
         """Those whose definitions last, because the reader typesets them all in order."""
         return ()
 
-    def address(self, node: nodes.Url) -> str:
+    def write_url(self, node: nodes.Url) -> str:
         target = self.site.addresses.resolve(node)
         if node.shown_width is None or not isinstance(target, InternalUrl):
-            return super().address(node)
+            return super().write_url(node)
         uri, root = unquote(target.url), self.site.project.root
         data = (root / target.path).read_bytes() if target.path else None
         if not (data := data or self.site.figures.get(uri)):
-            return super().address(node)
+            return super().write_url(node)
         name = digest(data)[:16] + PurePosixPath(uri).suffix.lower()
         self.pictures[name] = data
         return escape(self.picture_address(name))
@@ -82,28 +82,28 @@ class PortableWriter(Writer):
     def picture_address(self, name: str) -> str:
         return name
 
-    def heading(self, node: nodes.Heading) -> str:
+    def write_heading(self, node: nodes.Heading) -> str:
         return str(self.html.heading(node, self.write(node.text)))
 
     def choices(self, choices: Iterable[nodes.Choice]) -> Sequence[WrittenChoice]:
         return [(self.write(c.text), c.correct, self.write(c.feedback)) for c in choices]
 
-    def question(self, node: nodes.Question) -> str:
+    def write_question(self, node: nodes.Question) -> str:
         prompt, choices = self.write(node.prompt), self.choices(node.choices)
         return str(self.html.question(prompt, choices, self.write(node.answer)))
 
-    def task(self, node: nodes.Task) -> str:
+    def write_task(self, node: nodes.Task) -> str:
         return str(self.html.task(self.write(node.text), node.checked))
 
 
 class AnkiWriter(PortableWriter):
-    def formula(self, node: nodes.Formula) -> str:
+    def write_formula(self, node: nodes.Formula) -> str:
         tex = escape(self.tex(node))
         return rf"\[{tex}\]" if node.display else rf"\({tex}\)"
 
 
 class JupyterWriter(PortableWriter):
-    def formula(self, node: nodes.Formula) -> str:
+    def write_formula(self, node: nodes.Formula) -> str:
         return str(self.html.tex(self.tex(node), node.display))
 
     def kept_formulas(self) -> Container[nodes.Formula]:

@@ -16,5 +16,5 @@ class QuotingWriter(Writer):
 class PreviewWriter(TextWriter):
     """Math and pictures, but no links."""
 
-    formula = Writer.formula
-    address = Writer.address
+    write_formula = Writer.write_formula
+    write_url = Writer.write_url

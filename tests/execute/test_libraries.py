@@ -7,7 +7,7 @@ import h5py
 import polars
 import pytest
 
-from mkcourse.notebooks.running import launchers
+from mkcourse.execute import launchers
 
 IMPORTS = "import ctypes, duckdb, h5py, os, pandas, polars, subprocess; from pathlib import Path"
 # For each file, code that prints the word in it. No path is written out, so none can be guessed.
@@ -127,7 +127,7 @@ def test_system_that_refuses_the_filter(lab, supervised):
 from pathlib import Path
 from mkcourse.cache import Cache
 from mkcourse.notebooks.reading import read_notebook
-from mkcourse.notebooks.running.runner import Runner
+from mkcourse.execute.runner import Runner
 
 root = Path("../inner")
 notebook = read_notebook(root, "n.py", Cache(root / ".cache"))

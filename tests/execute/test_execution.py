@@ -3,9 +3,9 @@
 import json
 import sys
 
-from mkcourse.notebooks.running import launchers
-from mkcourse.notebooks.running.outputs import tidy
-from mkcourse.notebooks.running.program import PYPLOT, Program
+from mkcourse.execute import launchers
+from mkcourse.execute.outputs import tidy
+from mkcourse.execute.program import PYPLOT, Program
 
 RAISES = {"tags": ["raises-exception"]}
 FIGURES = [
@@ -21,7 +21,7 @@ def places(run):
 
 
 def test_every_failing_notebook_is_reported_at_its_cell(lab, monkeypatch):
-    monkeypatch.setattr("mkcourse.notebooks.running.execution.OUTPUT_MEGABYTES", 1)
+    monkeypatch.setattr("mkcourse.execute.execution.OUTPUT_MEGABYTES", 1)
     lab.write("notebooks/helper.py", "def half(x):\n    return x / 0\n")
     lab.notebook("error", "from helper import half", "#| label: x\n\nx = 1\nhalf(x)", "print(1)")
     lab.notebook("syntax", "x = 1\ny = (")
@@ -51,7 +51,7 @@ def test_every_failing_notebook_is_reported_at_its_cell(lab, monkeypatch):
 
 def test_probe_follows_its_cell_and_is_part_of_the_key(lab, monkeypatch):
     probes = {1: "print(x + 1)"}
-    target = "mkcourse.notebooks.running.program.probe_for"
+    target = "mkcourse.execute.program.probe_for"
     monkeypatch.setattr(target, lambda cell: probes.get(cell.number))
     lab.notebook("n", "x = 1; print(x)", "x = 5")
     assert [output["text"] for output in lab.build()["n"].outputs[1]] == ["1\n", "2\n"]

@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 
 from mkcourse.cache import Cache, digest, installation
+from mkcourse.execute.dependencies import Dependencies, is_inside
+from mkcourse.execute.faults import Fault
+from mkcourse.execute.fingerprints import COURSE, Fingerprinter
+from mkcourse.execute.program import Program
+from mkcourse.execute.trace import ABSENT
 from mkcourse.notebooks.model import Output, Run
-from mkcourse.notebooks.running.dependencies import Dependencies, is_inside
-from mkcourse.notebooks.running.faults import Fault
-from mkcourse.notebooks.running.fingerprints import COURSE, Fingerprinter
-from mkcourse.notebooks.running.program import Program
-from mkcourse.notebooks.running.trace import ABSENT
 
 NETWORK_SECONDS = 23 * 3600  # short of a day, so that a daily build never just misses it
 

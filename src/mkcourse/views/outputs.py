@@ -1,7 +1,7 @@
-"""The files that a course adds to the site, beside its pages and those of its docs folder.
+"""The table of outputs: every file of the site but its pages and its theme, by its path there.
 
-A build lists them all. The preview asks for one at a time, after every save, so `added_file`
-makes nothing but the file that is asked for.
+A build writes them all. The preview and Chromium ask for one at a time, so a lookup makes nothing
+but the file that is asked for.
 """
 
 from collections.abc import Callable, Iterable
@@ -14,6 +14,7 @@ from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES, InternalUrl
 from mkcourse.markup.nodes import Url
 from mkcourse.notebooks.private_code import learner_copy
+from mkcourse.views.assets import asset_files
 from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
 from mkcourse.views.downloads.notebooks import download_at, download_places
 from mkcourse.views.learner.questions import index_at, index_places
@@ -46,7 +47,7 @@ def _feed_at(site: Site, uri: str) -> bytes | None:
     return FEEDS[uri].content(site) if uri in FEEDS and uri in site.derived(feeds) else None
 
 
-def authors_file(site: Site, path: str) -> Source:
+def _without_solutions(site: Site, path: str) -> Source:
     """One of the author's files, less any solutions that this audience does not get."""
     file = site.project.root / path
     copy = None if "solution" in site.readers_see else learner_copy(path, file)[0]
@@ -62,7 +63,7 @@ def _linked(site: Site) -> dict[str, Source]:
                 continue
             uri = unquote(target.url)
             if target.path and target.path != site.project.in_docs(uri):
-                files[uri] = authors_file(site, target.path)
+                files[uri] = _without_solutions(site, target.path)
             elif uri in site.figures:
                 files[uri] = site.figures[uri]
     return files
@@ -75,23 +76,40 @@ def _linked_at(site: Site, uri: str) -> Source | None:
     return site.derived(_linked).get(uri) if is_outside_docs else None
 
 
-class _Kind(NamedTuple):
-    places: Callable[[Site], Iterable[str]]  # all that a build publishes
+def _in_docs(site: Site) -> list[str]:
+    return [uri for uri in site.files.values() if _docs_path(site, uri)]
+
+
+def _docs_path(site: Site, uri: str) -> str | None:
+    path = site.project.in_docs(uri)
+    is_withheld = site.project.audience == "learner" and path in site.privacy.withheld
+    return path if site.files.get(path) == uri and not is_withheld else None
+
+
+def _in_docs_at(site: Site, uri: str) -> Source | None:
+    return _without_solutions(site, path) if (path := _docs_path(site, uri)) else None
+
+
+class Family(NamedTuple):
+    uris: Callable[[Site], Iterable[str]]  # all that a build publishes
     at: Callable[[Site, str], Source | None]  # quick to say None
 
 
-_KINDS = (
-    _Kind(feeds, _feed_at),
-    _Kind(download_places, download_at),
-    _Kind(index_places, index_at),
-    _Kind(lambda site: site.derived(_linked), _linked_at),
+# Where two have a file at one path, the earlier wins.
+OUTPUTS = (
+    Family(lambda site: asset_files(), lambda site, uri: asset_files().get(uri)),
+    Family(feeds, _feed_at),
+    Family(download_places, download_at),
+    Family(index_places, index_at),
+    Family(lambda site: site.derived(_linked), _linked_at),
+    Family(_in_docs, _in_docs_at),
 )
 
 
-def added_places(site: Site) -> list[str]:
-    return sorted({uri for kind in _KINDS for uri in kind.places(site)})
+def output_uris(site: Site) -> list[str]:
+    return list(dict.fromkeys(uri for family in reversed(OUTPUTS) for uri in family.uris(site)))
 
 
-def added_file(site: Site, uri: str) -> Source | None:
-    found = (kind.at(site, uri) for kind in _KINDS)
+def output_at(site: Site, uri: str) -> Source | None:
+    found = (family.at(site, uri) for family in OUTPUTS)
     return next((source for source in found if source is not None), None)

@@ -16,7 +16,7 @@ import sys
 from pathlib import Path
 from mkcourse.cache import Cache
 from mkcourse.notebooks.reading import read_notebook
-from mkcourse.notebooks.running.runner import Runner
+from mkcourse.execute.runner import Runner
 
 root = Path(sys.argv[1])
 notebook = read_notebook(root, "notebooks/n.ipynb", Cache(root / ".cache/reading"))

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from mkcourse.cache import Cache
+from mkcourse.execute.launchers import Launcher, Launchers
+from mkcourse.execute.runner import Runner
 from mkcourse.notebooks.reading import is_notebook, read_notebook
-from mkcourse.notebooks.running.launchers import Launcher, Launchers
-from mkcourse.notebooks.running.runner import Runner
 
 
 class Lab:
@@ -81,7 +81,7 @@ def supervised():
 @pytest.fixture
 def unsupervised(monkeypatch):
     """As on macOS and Windows."""
-    monkeypatch.setattr("mkcourse.notebooks.running.launchers.CAN_SUPERVISE", False)
+    monkeypatch.setattr("mkcourse.execute.launchers.CAN_SUPERVISE", False)
 
 
 @pytest.fixture(params=["supervised", "unsupervised"])

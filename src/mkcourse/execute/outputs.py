@@ -77,7 +77,7 @@ def _folders(root: Path) -> list[tuple[re.Pattern[str], str]]:
     home = Path.home()
     names = {Path(tempfile.gettempdir()): "<tmp>", home: "~", root: "."}
     names |= dict.fromkeys((Path(sys.base_prefix), Path(sys.prefix)), "<python>")
-    names[Path(__file__).parents[2]] = "site-packages/mkcourse"
+    names[Path(__file__).parents[1]] = "site-packages/mkcourse"
     patterns = []
     for folder in sorted(names, key=lambda folder: -len(folder.parts)):
         if len(folder.parts) < (2 if folder in (root, home) else 3):

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from mkcourse.cache import digest, installation
-from mkcourse.notebooks.running.kernel import command_for
-from mkcourse.notebooks.running.program import PYPLOT, Program
-from mkcourse.notebooks.running.trace import ABSENT, signature
+from mkcourse.execute.kernel import command_for
+from mkcourse.execute.program import PYPLOT, Program
+from mkcourse.execute.trace import ABSENT, signature
 
 CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive it
 CAN_SUPERVISE = sys.platform == "linux"

@@ -18,9 +18,9 @@ from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.connect import write_connection_file
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 
-from mkcourse.notebooks.running.launchers import Launcher, NoKernel, can_supervise
-from mkcourse.notebooks.running.program import Program
-from mkcourse.notebooks.running.trace import Trace
+from mkcourse.execute.launchers import Launcher, NoKernel, can_supervise
+from mkcourse.execute.program import Program
+from mkcourse.execute.trace import Trace
 
 START_SECONDS = 120
 EXIT_SECONDS = 10

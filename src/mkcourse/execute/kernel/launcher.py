@@ -19,13 +19,13 @@ from typing import Any, NamedTuple, NoReturn
 import psutil
 from jupyter_client.launcher import launch_kernel
 
-from mkcourse.notebooks.running.kernel import command_for
-from mkcourse.notebooks.running.trace import Trace, signature
+from mkcourse.execute.kernel import command_for
+from mkcourse.execute.trace import Trace, signature
 
 if sys.platform == "linux":
-    from mkcourse.notebooks.running.kernel.supervisor import fork_supervised
+    from mkcourse.execute.kernel.supervisor import fork_supervised
 
-PYTHON_KERNEL = "mkcourse.notebooks.running.kernel.python"
+PYTHON_KERNEL = "mkcourse.execute.kernel.python"
 KERNEL_MODULES = (PYTHON_KERNEL, "ipykernel.debugger")
 
 

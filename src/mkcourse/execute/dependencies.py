@@ -10,10 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from mkcourse.notebooks.reading import is_notebook
-from mkcourse.notebooks.running.fingerprints import COURSE, Fingerprinter, Subject
-from mkcourse.notebooks.running.program import Program
-from mkcourse.notebooks.running.trace import (
+from mkcourse.execute.fingerprints import COURSE, Fingerprinter, Subject
+from mkcourse.execute.program import Program
+from mkcourse.execute.trace import (
     ABSENT,
     FOLDER,
     Access,
@@ -22,6 +21,7 @@ from mkcourse.notebooks.running.trace import (
     presence,
     signature,
 )
+from mkcourse.notebooks.reading import is_notebook
 
 # These change what any Python program does.
 VARIABLES = (

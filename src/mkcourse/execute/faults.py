@@ -7,10 +7,10 @@ from typing import Any
 
 from click import unstyle
 
+from mkcourse.execute.outputs import scrub
+from mkcourse.execute.program import Program, Step
 from mkcourse.files import OVER_LIMIT
 from mkcourse.findings import Finding, Location, Rule
-from mkcourse.notebooks.running.outputs import scrub
-from mkcourse.notebooks.running.program import Program, Step
 
 CELL_FAILED = Rule("cell-failed", "error", "A notebook's cell raises an error, or asks for input.")
 CELL_TIMEOUT = Rule("cell-timeout", "error", "A notebook's cell runs for longer than `timeout`.")

@@ -13,9 +13,9 @@ from typing import Any, NoReturn
 
 from ipykernel.kernelapp import IPKernelApp
 
-from mkcourse.notebooks.running.kernel.fallback import FallbackHooks
-from mkcourse.notebooks.running.kernel.hooks import Hooks
-from mkcourse.notebooks.running.trace import Trace
+from mkcourse.execute.kernel.fallback import FallbackHooks
+from mkcourse.execute.kernel.hooks import Hooks
+from mkcourse.execute.trace import Trace
 
 
 def main(root: str, scratch: str, supervised: str, preloaded: Iterable[str] = ()) -> NoReturn:

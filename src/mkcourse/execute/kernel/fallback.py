@@ -13,7 +13,7 @@ from types import CodeType
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from mkcourse.notebooks.running.kernel.hooks import (
+from mkcourse.execute.kernel.hooks import (
     Handler,
     Hooks,
     caller,
@@ -21,8 +21,8 @@ from mkcourse.notebooks.running.kernel.hooks import (
     is_test,
     module_of,
 )
-from mkcourse.notebooks.running.kernel.recorder import kind_of_open
-from mkcourse.notebooks.running.trace import Kind
+from mkcourse.execute.kernel.recorder import kind_of_open
+from mkcourse.execute.trace import Kind
 
 # Compiled packages that leave the opening of files to Python.
 TRANSPARENT = (sys.stdlib_module_names - {"_dbm", "_gdbm", "_tkinter"}) | {

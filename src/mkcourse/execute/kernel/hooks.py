@@ -15,8 +15,8 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from mkcourse.notebooks.running.kernel.recorder import CELL_FILE, IMPORT_HINT, TEST_HINT, Recorder
-from mkcourse.notebooks.running.trace import SESSION_VARIABLE, Trace
+from mkcourse.execute.kernel.recorder import CELL_FILE, IMPORT_HINT, TEST_HINT, Recorder
+from mkcourse.execute.trace import SESSION_VARIABLE, Trace
 
 IMPORT_MACHINERY = ("importlib._bootstrap", "importlib.metadata", "importlib_metadata", "zipimport")
 PATH_MODULES = ("genericpath", "pathlib", "posixpath")

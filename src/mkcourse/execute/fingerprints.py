@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from mkcourse.cache import Cache, digest
-from mkcourse.files import MEGABYTE
-from mkcourse.notebooks.reading import is_notebook
-from mkcourse.notebooks.running.trace import (
+from mkcourse.execute.trace import (
     ABSENT,
     FOLDER,
     SESSION_VARIABLE,
@@ -19,6 +17,8 @@ from mkcourse.notebooks.running.trace import (
     presence,
     signature,
 )
+from mkcourse.files import MEGABYTE
+from mkcourse.notebooks.reading import is_notebook
 
 Aspect = Literal[
     "file",  # its content

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from mkcourse.notebooks.running.trace import Kind, Trace
+from mkcourse.execute.trace import Kind, Trace
 
 # A Python kernel tests for one of these paths to tell its supervisor what its next call is for.
 TEST_HINT, IMPORT_HINT = "/dev/mkcourse/test", "/dev/mkcourse/import"
@@ -134,7 +134,7 @@ def _ignored_folders(trace: Trace) -> list[Path]:
         *map(Path, ("/dev", "/proc", "/sys", "/etc/ld.so.cache", "/var/cache/fontconfig")),
         *(caches / "fontconfig", caches / "matplotlib", home / ".config/matplotlib"),
         Path(os.environ.get("MPLCONFIGDIR") or home / ".matplotlib"),
-        *(trace.root / ".cache/mkcourse", trace.file.parents[1], Path(__file__).parents[3]),
+        *(trace.root / ".cache/mkcourse", trace.file.parents[1], Path(__file__).parents[2]),
     ]
 
 

@@ -15,14 +15,14 @@ from typing import NoReturn
 
 import psutil
 
-from mkcourse.notebooks.running.kernel import seccomp
-from mkcourse.notebooks.running.kernel.recorder import (
+from mkcourse.execute.kernel import seccomp
+from mkcourse.execute.kernel.recorder import (
     IMPORT_HINT,
     TEST_HINT,
     Recorder,
     kind_of_open,
 )
-from mkcourse.notebooks.running.trace import Kind, Trace
+from mkcourse.execute.trace import Kind, Trace
 
 # What a call does to each of its paths, and which argument that is.
 PATHS: dict[str, dict[int, Kind]] = {

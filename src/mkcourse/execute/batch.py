@@ -10,13 +10,13 @@ from dataclasses import replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from mkcourse.notebooks.running import faults
-from mkcourse.notebooks.running.dependencies import dependencies
-from mkcourse.notebooks.running.launchers import Launchers
-from mkcourse.notebooks.running.outputs import fingerprint
-from mkcourse.notebooks.running.program import Program
-from mkcourse.notebooks.running.progress import Progress
-from mkcourse.notebooks.running.records import Record, Records
+from mkcourse.execute import faults
+from mkcourse.execute.dependencies import dependencies
+from mkcourse.execute.launchers import Launchers
+from mkcourse.execute.outputs import fingerprint
+from mkcourse.execute.program import Program
+from mkcourse.execute.progress import Progress
+from mkcourse.execute.records import Record, Records
 
 MOST_KERNELS = 8
 SPARE_ROUNDS = 4  # beyond one for each notebook that may write
@@ -102,7 +102,7 @@ class Batch:
         try:
             with self._launchers.lend(program, root / program.folder) as launcher:
                 # Imported while the launcher does its own imports.
-                from mkcourse.notebooks.running.execution import execute
+                from mkcourse.execute.execution import execute
 
                 self._check_stop()
                 execution = execute(program, root, launcher, self._timeout)

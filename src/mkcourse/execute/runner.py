@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mkcourse.execute.faults import STOPPED
+from mkcourse.execute.launchers import Launchers
+from mkcourse.execute.outputs import fingerprint, tidy
+from mkcourse.execute.program import Program
+from mkcourse.execute.records import Records
 from mkcourse.notebooks.imports import imported
 from mkcourse.notebooks.model import Notebook, Run
-from mkcourse.notebooks.running.faults import STOPPED
-from mkcourse.notebooks.running.launchers import Launchers
-from mkcourse.notebooks.running.outputs import fingerprint, tidy
-from mkcourse.notebooks.running.program import Program
-from mkcourse.notebooks.running.records import Records
 
 if TYPE_CHECKING:
-    from mkcourse.notebooks.running.batch import Batch
+    from mkcourse.execute.batch import Batch
 
 
 class Runner:
@@ -45,7 +45,7 @@ class Runner:
         if len(runs) == len(cached):
             return runs
 
-        from mkcourse.notebooks.running.batch import Batch, Stopped
+        from mkcourse.execute.batch import Batch, Stopped
 
         programs = [Program.of(notebook) for notebook in notebooks if notebook.execute]
         programs = sorted((each for each in programs if each.steps), key=lambda each: each.path)

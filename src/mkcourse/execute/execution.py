@@ -15,15 +15,15 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 
+from mkcourse.execute import faults
+from mkcourse.execute.connection import Client, connect
+from mkcourse.execute.faults import Fault
+from mkcourse.execute.launchers import Launcher, NoKernel
+from mkcourse.execute.outputs import tidy
+from mkcourse.execute.program import PYPLOT, Program
+from mkcourse.execute.trace import Access, Trace
 from mkcourse.files import MEGABYTE
 from mkcourse.notebooks.model import Output
-from mkcourse.notebooks.running import faults
-from mkcourse.notebooks.running.connection import Client, connect
-from mkcourse.notebooks.running.faults import Fault
-from mkcourse.notebooks.running.launchers import Launcher, NoKernel
-from mkcourse.notebooks.running.outputs import tidy
-from mkcourse.notebooks.running.program import PYPLOT, Program
-from mkcourse.notebooks.running.trace import Access, Trace
 
 OUTPUT_MEGABYTES = 20  # for one cell
 QUOTED = re.compile(r"""(?=(["'])([^"'\n]{1,250})\1)""")

@@ -1,0 +1,31 @@
+"""The kinds of page. To add one, add a row to `KINDS`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    is_numbered: bool = False  # "Lesson 3", counted within its kind
+    in_module: bool = False  # it belongs to the module whose folder holds it
+    is_resource: bool = False  # a LearningResource, for search engines
+    is_download: bool = False  # learners can take its cells away as a notebook
+    follows_users: bool = False  # it is withheld if only private text or unreleased pages use it
+    header: str = ""  # a template that ends the page's header
+    foot: str = ""  # a template that starts its foot
+
+
+KINDS = {
+    "module": Kind(is_numbered=True, is_resource=True),
+    "lesson": Kind(is_numbered=True, is_resource=True, in_module=True),
+    "week": Kind(is_numbered=True, is_resource=True, header="term/week.html"),
+    "deck": Kind(is_numbered=True, is_resource=True, in_module=True),
+    "thread": Kind(foot="term/thread.html"),
+    "glossary": Kind(),
+    "notebook": Kind(
+        is_resource=True, is_download=True, follows_users=True, header="downloads/offer.html"
+    ),
+}
+ORDINARY = Kind()  # of a page that has no `kind`
+
+NUMBERED_KINDS = tuple(name for name, kind in KINDS.items() if kind.is_numbered)
+TYPED_KINDS = tuple(name for name in KINDS if name != "notebook")  # that one comes from the file

@@ -1,0 +1,91 @@
+"""The readers of Markdown files and notebooks. Both give a `Document`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatch
+
+from mkcourse.course.documents import Document, make_document
+from mkcourse.course.front_matter import FrontMatter, read_front_matter, split_front_matter
+from mkcourse.course.includes import PAGE_MEGABYTES
+from mkcourse.course.project import Project
+from mkcourse.course.settings import Settings
+from mkcourse.course.source import PageSource, SourceSpan
+from mkcourse.course.yaml_tree import BAD_YAML
+from mkcourse.files import read_text
+from mkcourse.findings import Finding, InputError
+from mkcourse.notebooks.display import Display, is_removed
+from mkcourse.notebooks.model import Cell, Notebook, Run
+from mkcourse.solution_regions import learner_prose
+
+_OPENING_SENTENCE = re.compile(r"\s*# .*\n\s*\n(?=\w)((?:.+\n?){1,4})(?:\n|\Z)")
+_MAY_BE_PRIVATE = re.compile(r"<!--|<(?:details|div)\b|\n\s*(?:\?\?\?|!!!|///|```|~~~)")
+
+
+def read_markdown(project: Project, settings: Settings, path: str, uri: str) -> Document:
+    try:
+        text = read_text(project.root, path, PAGE_MEGABYTES)
+    except InputError as error:
+        return unreadable_document(path, uri, None, error.finding)
+    return parse_markdown(project, settings, path, uri, text)
+
+
+def parse_markdown(
+    project: Project, settings: Settings, path: str, uri: str, text: str
+) -> Document:
+    kind = next((kind for glob, kind in settings.kinds.items() if fnmatch(uri, glob)), None)
+    try:
+        head, body = split_front_matter(text, path)
+    except InputError as error:
+        return unreadable_document(path, uri, kind, error.finding)
+    notebook = Notebook(path, (Cell(1, "markdown", body.text, body.start),))
+    if head:
+        notebook = replace(notebook, front_matter=head.text, front_matter_start=head.start)
+    return make_document(project, uri, read_front_matter(head, kind), notebook)
+
+
+def notebook_document(
+    project: Project, uri: str, notebook: Notebook, run: Run, display: Display
+) -> Document:
+    front = replace(_front_matter(notebook), kind="notebook", lead=_lead(notebook.cells))
+    return make_document(project, uri, front, notebook, run, display)
+
+
+def unreadable_document(path: str, uri: str, kind: str | None, finding: Finding) -> Document:
+    """Keeps the page's place, so that one fault is not reported again at each link to it."""
+    source = PageSource(path, kind, ())
+    return Document(
+        uri, FrontMatter(kind), Notebook(path, ()), source, findings=(finding,), is_read=False
+    )
+
+
+def _front_matter(notebook: Notebook) -> FrontMatter:
+    """That of its first cell, with the `status` and `release` of its metadata."""
+    start = notebook.front_matter_start
+    front = read_front_matter(SourceSpan(notebook.front_matter, start) if start else None, None)
+    for text, at in notebook.metadata_keys:
+        more = read_front_matter(SourceSpan(text, at), None)
+        findings = [*front.findings, *more.findings]
+        for key in ("status", "release"):
+            if getattr(front, key) and getattr(more, key) and key in front.locations:
+                findings.append(BAD_YAML.at(at, f"`{key}` is given twice.", "Keep one of the two."))
+        front = replace(
+            front,
+            status=more.status or front.status,
+            release=more.release or front.release,
+            locations={**front.locations, **more.locations},
+            findings=tuple(findings),
+        )
+    return front
+
+
+def _lead(cells: Sequence[Cell]) -> SourceSpan | None:
+    """The short paragraph under the title, if there is one. It stands in for a summary."""
+    first = next((c for c in cells if c.source and c.kind != "raw" and not is_removed(c)), None)
+    if not first or first.kind != "markdown" or first.visibility != "public":
+        return None
+    if not (opening := _OPENING_SENTENCE.match(first.source)):
+        return None
+    start = first.at(first.source.count("\n", 0, opening.start(1)) + 1)
+    prose = learner_prose(opening[1], first.at).text
+    return SourceSpan(_MAY_BE_PRIVATE.split(prose)[0], start, "inline")
