@@ -23,7 +23,7 @@ from mkcourse.hook.pages import CoursePage
 from mkcourse.hook.project import AUDIENCE_VARIABLE, audience_asked_for, read_project
 from mkcourse.hook.site_folder import exclude_built_sites, refuse_sources
 from mkcourse.hook.staging import Staging
-from mkcourse.hook.stock_plugins import redirect_to_notebooks, refuse_stock_plugins
+from mkcourse.hook.stock_plugins import take_over_stock_plugins
 from mkcourse.hook.theme import configure_theme
 from mkcourse.web.templating import bytecode_cache
 
@@ -55,8 +55,7 @@ class Events:
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
-        refuse_stock_plugins(Path(config.config_file_path), config.plugins)
-        redirect_to_notebooks(config.plugins)
+        take_over_stock_plugins(config)
         configure_theme(config)
         exclude_built_sites(config)
         is_apart = audience_asked_for() == "instructor" and not _is_serving()

@@ -13,7 +13,6 @@ from mkcourse.findings import CannotRun, InputError
 from mkcourse.hook.config_errors import locating_errors
 from mkcourse.hook.failures import disk_failure, is_disk_failure, place_in_course
 from mkcourse.hook.project import is_our_hook, read_project
-from mkcourse.hook.stock_plugins import plugins_as_typed, refuse_stock_plugins
 from mkcourse.linking.site import Site
 from mkcourse.pipeline import Pipeline
 
@@ -32,7 +31,6 @@ def _load_config(file: Path) -> MkDocsConfig:
         with locating_errors(file):
             return load_config(str(file))
     except InputError as error:
-        refuse_stock_plugins(file, plugins_as_typed(file))
         finding = error.finding
         raise Abort(f"{finding.location}: {finding.message} {finding.hint}") from None
 

@@ -5,11 +5,15 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
-from mkdocs.config.config_options import Plugins
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
-from mkdocs.utils.yaml import yaml_load
 
 REPLACED = ("bibtex", "mkdocs-jupyter")
+
+
+def take_over_stock_plugins(config: MkDocsConfig) -> None:
+    refuse_stock_plugins(Path(config.config_file_path), config.plugins)
+    redirect_to_notebooks(config.plugins)
 
 
 def refuse_stock_plugins(config_file: Path, plugins: Container[str]) -> None:
@@ -26,13 +30,3 @@ def redirect_to_notebooks(plugins: Mapping[str, Any]) -> None:
     moved = plugins["redirects"].config["redirect_maps"] if "redirects" in plugins else {}
     for old, new in moved.items():
         moved[old] = re.sub(r"^([^:#]+)\.(?:ipynb|py)(?=#|$)", r"\1.md", str(new))
-
-
-def plugins_as_typed(config_file: Path) -> list[str]:
-    """For when MkDocs refuses a plugin's options, which it does before it loads any hook."""
-    try:
-        with config_file.open("rb") as stream:
-            entries = Plugins._parse_configs(yaml_load(stream)["plugins"])
-        return [name for name, options in entries if (options or {}).get("enabled") is not False]
-    except Exception:  # MkDocs has said what is wrong with the file
-        return []
