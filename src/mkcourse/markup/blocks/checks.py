@@ -28,6 +28,8 @@ def check_blocks(
     yield from _lost_footnotes(document, lines)
     for parent in document.walk():
         for index, block in enumerate(parent.children):
+            if block.kind == "paragraph":
+                continue
             at, first = lines[block.start].location, block.text.partition("\n")[0]
             if opener := opener_of(block):
                 is_empty = all(child.kind == "comment" for child in block.children)

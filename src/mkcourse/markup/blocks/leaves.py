@@ -14,6 +14,13 @@ _TABLE_RULE = re.compile(r"(?=.*\|)[ \t|:]*+-[-|: \t]*")
 _SLASHES = re.compile(r"/{3,} *(?:[\w-]+ *(?:\|.*)?)?")
 
 
+def prose(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A shortcut past the other rules, since no other block starts with a letter."""
+    if not line_text(state, start)[0].isalpha() or _is_indented(state, start):
+        return False
+    return table(state, start, end, silent) or paragraph(state, start, end, silent)
+
+
 def paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """CommonMark's paragraph or underlined heading, except that math and comments stay whole."""
     outer, state.parentType = state.parentType, "paragraph"
@@ -98,9 +105,10 @@ def _is_underline(state: StateBlock, line: int) -> bool:
 
 
 def _starts_table(state: StateBlock, line: int, end: int) -> bool:
-    if line + 1 >= end or state.sCount[line + 1] < state.blkIndent:
+    if "|" not in line_text(state, line) or line + 1 >= end:
         return False
-    return "|" in line_text(state, line) and bool(_TABLE_RULE.fullmatch(line_text(state, line + 1)))
+    is_inside = state.sCount[line + 1] >= state.blkIndent
+    return is_inside and bool(_TABLE_RULE.fullmatch(line_text(state, line + 1)))
 
 
 def _interrupts(state: StateBlock, line: int, end: int) -> bool:
@@ -109,6 +117,8 @@ def _interrupts(state: StateBlock, line: int, end: int) -> bool:
         return False
     if indent < min(parser_state(state).floor, state.blkIndent):
         return True
+    if line_text(state, line)[0].isalpha():
+        return False
     if _is_indented(state, line):
         return starts_fence_or_admonition(state, line)
     return any(rule(state, line, end, True) for rule in state.md.block.ruler.getRules("paragraph"))

@@ -83,6 +83,7 @@ def _parser(indented_code: bool) -> MarkdownIt:
     parser.disable(["reference", "html_block", "lheading", *["code"] * (not indented_code)])
     ruler, ends = parser.block.ruler, ["paragraph", "blockquote"]
     ruler.before("code", "depth", _check_depth)
+    ruler.before("code", "prose", leaves.prose)
     ruler.before("code", "overindented", containers.overindented)
     ruler.before("code", "html", raw_html.html, {"alt": ends})
     ruler.at("heading", leaves.heading, {"alt": ends})

@@ -17,6 +17,8 @@ def private_lines(
     document: Block, lines: Sequence[str], is_claimed: Callable[[str], bool], *, is_deck: bool
 ) -> dict[int, Visibility]:
     """By index. A footnote or a link's definition is private if only private lines use it."""
+    if not re.search("solution|notes", "\n".join(lines).lower()):
+        return {}
     blocks = list(document.walk())
     spans = [*_admonitions(blocks), *_slashed(blocks, is_claimed), *_elements(blocks, is_deck)]
     private = {line: visibility for span, visibility in spans for line in span}

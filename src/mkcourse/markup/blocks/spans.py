@@ -9,6 +9,7 @@ from mkcourse.markup.blocks.state import line_text, parser_state
 
 _OPENER = re.compile(
     r"""
+    (?=[\\`<$]) (?:  # so that the search skips other characters quickly
       \\[\\$<`]
     | (?P<ticks>`++)(?:.{1,500}?(?<!`)(?P=ticks)(?!`))?
     | (?P<comment><!--)
@@ -16,6 +17,7 @@ _OPENER = re.compile(
     | (?P<dollars>(?<!\$)\$\$(?!\$))
     | (?P<bracket>\\\[(?=[\s\\]|$))
     | \\begin(?P<environment>\{[a-zA-Z]+\*?\})
+    )
     """,
     re.VERBOSE,
 )

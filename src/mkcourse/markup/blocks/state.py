@@ -13,10 +13,12 @@ from mkcourse.course.source import Line
 
 _LANDMARKS = re.compile(
     r"""
+    (?=[\n$\\<-]) (?:  # so that the search skips other characters quickly
       (?P<closer>(?<![\\$])\$\$(?!\$)|\\\](?=[ \t]*$)|\\end\{[a-zA-Z]+\*?\}|</[a-zA-Z]+(?=\s*>))
     | (?P<comment>--!?>)
     | (?P<blank>\n(?=[ \t>]*+$))
     | (?P<barrier>\n(?=[ \t>]*+(?:```|~~~|\#{1,6}[ ]|\?\?\?|!!!)))
+    )
     """,
     re.VERBOSE | re.MULTILINE,
 )
