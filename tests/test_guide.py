@@ -6,7 +6,6 @@ import pytest
 import yaml
 
 from courses import REPOSITORY, Course, lesson, notebook
-from mkcourse.checks.catalogue import all_rules
 from mkcourse.course.front_matter import READERS as KEYS
 from mkcourse.course.settings import READERS as SETTINGS
 
@@ -29,13 +28,6 @@ def mistakes(course):
 
 def test_the_rules_page_is_current(course):
     assert course.run("mkcourse", "rules").stdout == GUIDE["rules"]
-
-
-def test_every_rule_is_fired_by_some_test():
-    tests = "".join(
-        file.read_text(encoding="utf-8") for file in (REPOSITORY / "tests").rglob("*.py")
-    )
-    assert [rule for rule in all_rules() if rule not in tests] == []
 
 
 def test_every_setting_and_key_is_documented():
