@@ -1,4 +1,4 @@
-"""Results kept under `.cache/`, by the content that they were computed from."""
+"""A cache on disk, under `.cache/`, whose keys are digests of a result's inputs."""
 
 import hashlib
 import os
@@ -18,6 +18,7 @@ UNUSED_BYTES_KEPT = 50_000_000
 
 
 def digest(*parts: str | bytes) -> str:
+    """A short hexadecimal hash of the parts."""
     state = hashlib.blake2b(digest_size=DIGEST_BYTES)
     for part in parts:
         data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
@@ -27,7 +28,7 @@ def digest(*parts: str | bytes) -> str:
 
 
 def installation() -> str:
-    """Changes with the Python version, or any installed package's version."""
+    """A digest of the Python version and the versions of all installed packages."""
     # The folders' names hold the versions; importlib.metadata takes 100 times as long.
     names: set[str] = set()
     for folder in sys.path:
@@ -38,8 +39,8 @@ def installation() -> str:
 
 
 @cache
-def software() -> str:
-    """Changes with the installation, or with our own code."""
+def software_digest() -> str:
+    """A digest of the installed packages and of mkcourse's own source."""
     package = Path(__file__).parent
     sources = sorted([*package.rglob("*.py"), *package.glob("markup/math/*.js")])
     return digest(installation(), *map(Path.read_bytes, sources))
@@ -48,7 +49,7 @@ def software() -> str:
 class Cache:
     """One folder of results. Writes are atomic, and a damaged entry is a miss."""
 
-    def __init__(self, folder: Path, version: Callable[[], str] = software) -> None:
+    def __init__(self, folder: Path, version: Callable[[], str] = software_digest) -> None:
         self.folder = folder
         self._version = version
         self._used: dict[str, Any] = {}
@@ -71,6 +72,7 @@ class Cache:
             Path(file.name).replace(self._file(key))
 
     def remember(self, key: str, compute: Callable[[], T]) -> T:
+        """The value stored under `key`; on a miss, computes and stores it."""
         value: T | None = self.get(key)
         if value is None:
             value = compute()
@@ -78,7 +80,7 @@ class Cache:
         return value
 
     def prune(self) -> None:
-        """Keeps what was used since the last call, and the newest of the rest."""
+        """Deletes the oldest entries unused since the last call, down to `UNUSED_BYTES_KEPT`."""
         self._used_before, self._used = self._used, {}
         used = {self._name(key) for key in self._used_before}
         with suppress(OSError):  # another build may be pruning too

@@ -1,4 +1,4 @@
-"""Reading an author's files, within the limits that the guide states."""
+"""Reads an author's text file, and reports one that is missing, too large or not UTF-8."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What the build has to say about a course: a rule, a place, a message and a hint."""
+"""Rules, the findings that they report, and "did you mean" suggestions."""
 
 from bisect import bisect
 from collections.abc import Collection, Iterable
@@ -11,7 +11,7 @@ Severity = Literal["error", "warning", "note"]
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """`path` is from the course's root. In an .ipynb, `line` counts within `cell`."""
+    """A line of a source file. `path` is from the root; in an .ipynb, `line` is within `cell`."""
 
     path: str
     line: int | None = None
@@ -25,6 +25,8 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """One problem to report: the rule's id, where it is, what is wrong and how to fix it."""
+
     rule: str
     severity: Severity
     location: Location
@@ -34,13 +36,14 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """One way to be wrong. It is a module constant, beside the code that finds it."""
+    """One kind of problem. Define it as a module constant, beside the code that detects it."""
 
     id: str
     severity: Severity
     summary: str
 
     def at(self, location: Location, message: str, hint: str = "") -> Finding:
+        """A finding of this rule."""
         return Finding(self.id, self.severity, location, message, hint)
 
 
@@ -49,7 +52,7 @@ class CannotRun(Exception):
 
 
 class InputError(Exception):
-    """Input that cannot be read any further."""
+    """Raised with a finding when an author's input is too broken to read any further."""
 
     def __init__(self, finding: Finding) -> None:
         super().__init__(finding)
@@ -57,31 +60,32 @@ class InputError(Exception):
 
 
 class Vocabulary:
-    """Names that a slip may have meant. Keep one to look up many slips, each in constant time."""
+    """Known names, indexed so that many misspellings can be looked up quickly."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.by_folded = {name.casefold(): name for name in names}
         self._sorted = {step: sorted(name[::step] for name in self.by_folded) for step in (1, -1)}
 
     def near(self, word: str) -> Iterable[str]:
-        """Of many names, only those that start or end most like `word`."""
+        """The names worth comparing with `word`: of many, those that start or end most like it."""
         if len(self.by_folded) <= 100:
             return self.by_folded
         found = set()
         for step, names in self._sorted.items():
-            place = bisect(names, word[::step])
-            found |= {name[::step] for name in names[max(place - 4, 0) : place + 4]}
+            index = bisect(names, word[::step])
+            found |= {name[::step] for name in names[max(index - 4, 0) : index + 4]}
         return found
 
 
 def closest(word: str, known: Iterable[str] | Vocabulary, cutoff: float = 0.6) -> str | None:
+    """The known name most like `word`, ignoring case; None if none is as similar as `cutoff`."""
     names, word = known if isinstance(known, Vocabulary) else Vocabulary(known), word.casefold()
     matches = get_close_matches(word, names.near(word), n=1, cutoff=cutoff)
     return names.by_folded[matches[0]] if matches else None
 
 
 def near_miss(word: str, known: Collection[str]) -> str | None:
-    """The known word that `word` is so like that it is probably a slip."""
+    """The known word that `word` is probably a typo for, if any. Stricter than `closest`."""
     swapped = (name for name in known if sorted(name) == sorted(word))
     return closest(word, known, cutoff=0.8) or next(swapped, None)
 

@@ -1,7 +1,7 @@
 import pypandoc
 import pytest
 
-from mkcourse.bibliography import Cite, Piece, Reference
+from mkcourse.bibliography import Cite, FormattedEntry, Piece
 from mkcourse.findings import InputError
 
 BIB = r"""
@@ -87,8 +87,8 @@ def test_uncited_works_do_not_change_the_numbers(style):
     chosen = style(BIB, [cluster], csl=NUMERIC)
     assert chosen.cite(cluster) == [Piece("["), Piece("1", "oak-b"), Piece("]")]
     assert chosen.references(["elm", "oak-b"]) == [
-        Reference("oak-b", "1", "van Oak"),
-        Reference("elm", "", '<a href="https://example.org/~a_b">Elm</a>'),
+        FormattedEntry("oak-b", "1", "van Oak"),
+        FormattedEntry("elm", "", '<a href="https://example.org/~a_b">Elm</a>'),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Where a work is found: its DOI, arXiv id and web address, wherever an exporter put them."""
+"""Finds an entry's DOI, arXiv id and URL, in whichever field an exporter put them."""
 
 import re
 from collections.abc import Mapping
@@ -19,13 +19,14 @@ _ARXIV_DOI = "10.48550/"
 
 
 def unescape(address: str) -> str:
+    """A URL or DOI without TeX's escapes and braces."""
     for name, character in _NAMED.items():
         address = address.replace(name, character)
     return _ESCAPE.sub("", address).strip()
 
 
 def find_doi(fields: Mapping[str, str]) -> str:
-    """arXiv's own DOIs are left to `find_arxiv`."""
+    """The entry's DOI, or "". arXiv's own DOIs are left to `find_arxiv`."""
     address = find_url(fields)
     text = unescape(fields.get("doi", "")) or (address if _DOI_URL.match(address) else "")
     match = _DOI.search(unquote(text))
@@ -37,8 +38,17 @@ def find_arxiv(fields: Mapping[str, str]) -> str:
     eprint = unescape(fields.get("eprint") or fields.get("arxivid") or fields.get("arxiv") or "")
     if archive.lower() == "arxiv" and (match := _EPRINT.fullmatch(eprint)):
         return match[1]
-    places = ("url", "doi", "journal", "journaltitle", "booktitle", "volume", "number", "pages")
-    for name in (*places, "howpublished", "eid"):
+    likely_fields = (
+        "url",
+        "doi",
+        "journal",
+        "journaltitle",
+        "booktitle",
+        "volume",
+        "number",
+        "pages",
+    )
+    for name in (*likely_fields, "howpublished", "eid"):
         if name in fields and (match := ARXIV_MENTION.search(unescape(fields[name]))):
             return match[1]
     # Further into a note, an id may be another work's.
@@ -60,7 +70,7 @@ def quote_doi(doi: str) -> str:
     return quote(doi, safe="/():;")
 
 
-def best_address(doi: str, arxiv: str, url: str) -> str | None:
+def best_url(doi: str, arxiv: str, url: str) -> str | None:
     if doi:
         return "https://doi.org/" + quote_doi(doi)
     return f"https://arxiv.org/abs/{arxiv}" if arxiv else url or None

@@ -19,11 +19,13 @@ _BRACE = re.compile(r"[{}]")
 
 
 class BibBlock(NamedTuple):
+    """The unparsed text of one `@type{…}` command."""
+
     type: str
     key: str
     line: int
     text: str
-    closed_early: bool
+    closed_early: bool  # a spare `}` ended it, and more fields follow
 
 
 Parsed = tuple[BibEntry | dict[str, str] | None, list[Finding]]
@@ -49,7 +51,7 @@ def split_blocks(text: str) -> Iterator[BibBlock]:
 
 
 def _closing_braces(text: str) -> dict[int, int]:
-    """From the place of each `{` that is closed to the place after its `}`."""
+    """Maps the offset of each `{` to the offset just after its matching `}`."""
     closing, opened = {}, []
     for brace in _BRACE.finditer(text):
         if brace[0] == "{":
@@ -60,7 +62,7 @@ def _closing_braces(text: str) -> dict[int, int]:
 
 
 def _end_of_block(text: str, position: int, closing: dict[int, int]) -> int:
-    """At its closing brace, unless another block starts between its fields."""
+    """The offset after a block's closing brace, or where another starts between its fields."""
     end = closing.get(position - 1, len(text))
     while match := _BETWEEN_FIELDS.search(text, position, end):
         if match[0] != "{":

@@ -1,4 +1,4 @@
-"""Any CSL style. Pandoc formats the whole site at once, and only on a cache miss."""
+"""Formats citations in a CSL style. Pandoc does the whole site at once, on a cache miss."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,8 +10,8 @@ from mkcourse.bibliography.model import (
     Bibliography,
     Cluster,
     Formatted,
+    FormattedEntry,
     Piece,
-    Reference,
     cited_keys,
 )
 from mkcourse.cache import Cache, digest
@@ -52,14 +52,14 @@ class CslStyle:
             return self._format(self._csl, clusters, cited_keys(clusters)).citations[cluster]
         return self._citations[cluster]
 
-    def references(self, keys: Iterable[str]) -> list[Reference]:
+    def references(self, keys: Iterable[str]) -> list[FormattedEntry]:
         wanted = set(keys)
         known = self._references if wanted <= self._references.keys() else self._all_references
         return [reference for _, reference in sorted(known[key] for key in wanted)]
 
     @cached_property
-    def _all_references(self) -> dict[str, tuple[int, Reference]]:
-        """Works that nobody cites must not change the letters and numbers of the others."""
+    def _all_references(self) -> dict[str, tuple[int, FormattedEntry]]:
+        """Every entry with its rank. Uncited ones do not change the others' letters or numbers."""
         cited = {key: reference for key, (_, reference) in self._references.items()}
         csl = _YEAR_LETTERS.sub("", self._csl)
         everything = self._format(csl, self._clusters, self._entries).references
@@ -82,5 +82,5 @@ class CslStyle:
         return self._cache.remember(digest("csl", csl, repr(clusters), repr(entries)), run)
 
 
-def _ranked(references: Iterable[Reference]) -> dict[str, tuple[int, Reference]]:
+def _ranked(references: Iterable[FormattedEntry]) -> dict[str, tuple[int, FormattedEntry]]:
     return {reference.key: (rank, reference) for rank, reference in enumerate(references)}

@@ -1,4 +1,4 @@
-"""One key for two works, and one work under two keys."""
+"""Finds duplicates: two works under one key, and one work under two keys."""
 
 import re
 import unicodedata
@@ -15,12 +15,12 @@ _MARKS = re.compile(r"[^\w+#*]")  # `C`, `C++` and `C#` are different titles
 
 
 def fold(text: str) -> str:
-    """Without case, accents, spaces or punctuation, to compare and to sort by."""
+    """The text without case, accents, spaces or punctuation, for comparing and sorting."""
     return _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
 def first_under_each_key(entries: Iterable[BibEntry]) -> tuple[list[BibEntry], list[Finding]]:
-    """Files often share entries, so a copy in another file is no fault."""
+    """The first entry for each key, and findings for the rest. Another file may hold a copy."""
     by_key: dict[str, BibEntry] = {}
     findings = []
     for entry in entries:
@@ -38,6 +38,7 @@ def first_under_each_key(entries: Iterable[BibEntry]) -> tuple[list[BibEntry], l
 
 
 def repeated_works(entries: Iterable[BibEntry]) -> list[Finding]:
+    """A finding for each entry with the DOI, arXiv id, or title and author of an earlier one."""
     seen: dict[tuple[str, ...], BibEntry] = {}
     findings = []
     for entry in entries:

@@ -1,11 +1,11 @@
-"""From the fields of BibTeX and biblatex to an `BibEntry`. A field not named here is not kept."""
+"""Turns BibTeX and biblatex fields into a `BibEntry`. Fields not named here are dropped."""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from mkcourse.bibliography import addresses
 from mkcourse.bibliography.model import BibEntry
-from mkcourse.bibliography.names import ENOUGH_FOR_SHOWN, read_names
+from mkcourse.bibliography.names import MAX_NAMES_LENGTH, read_names
 from mkcourse.bibliography.tex import plain_text, unknown_macros
 from mkcourse.findings import Location
 
@@ -63,11 +63,11 @@ def make_entry(key: str, kind: str, fields: Mapping[str, str], location: Locatio
         location=location,
         type=kind,
         title=title,
-        url=addresses.best_address(doi, arxiv, addresses.find_url(fields)),
+        url=addresses.best_url(doi, arxiv, addresses.find_url(fields)),
         authors=read_names(fields.get("author", "")),
         editors=read_names(fields.get("editor", "")),
         translators=read_names(fields.get("translator", "")),
-        note=_unless_address(plain_text(_note(fields))),
+        note=_unless_url(plain_text(_note(fields))),
         doi=doi,
         arxiv=arxiv,
         parents=_keys(fields, "crossref") + _keys(fields, "xdata"),
@@ -77,9 +77,9 @@ def make_entry(key: str, kind: str, fields: Mapping[str, str], location: Locatio
 
 
 def unknown_macros_by_field(fields: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Each field that is read, with each TeX macro in it that has no text."""
+    """(field, macro) for each TeX macro that we cannot turn into text, in the fields we read."""
     texts = {name: fields[name] for name in fields if name in TEXT_FIELDS}
-    texts |= {name: fields[name][:ENOUGH_FOR_SHOWN] for name in fields if name in NAME_FIELDS}
+    texts |= {name: fields[name][:MAX_NAMES_LENGTH] for name in fields if name in NAME_FIELDS}
     for name, tex in (texts | {"note": _note(fields)}).items():
         if "\\" in tex:
             yield from ((name, macro) for macro in unknown_macros(tex))
@@ -90,16 +90,16 @@ def _keys(fields: Mapping[str, str], name: str) -> tuple[str, ...]:
 
 
 def _first(fields: Mapping[str, str], names: tuple[str, ...]) -> str:
-    texts = (_unless_address(plain_text(fields[name])) for name in names if name in fields)
+    texts = (_unless_url(plain_text(fields[name])) for name in names if name in fields)
     return next(filter(None, texts), "")
 
 
-def _unless_address(text: str) -> str:
+def _unless_url(text: str) -> str:
     return "" if addresses.URL.fullmatch(text) else text
 
 
 def _drop_arxiv_mentions(parts: dict[str, str]) -> None:
-    """Each exporter names arXiv in its own way, and the styles name it once."""
+    """Blanks the parts that only say "arXiv", since the styles print the arXiv id themselves."""
     if _ARXIV_AS_VENUE.match(parts["venue"]):
         parts.update(venue="", volume="", number="", pages="")
     if parts["publisher"].lower() == "arxiv":
@@ -110,7 +110,7 @@ def _drop_arxiv_mentions(parts: dict[str, str]) -> None:
 
 
 def _note(fields: Mapping[str, str]) -> str:
-    """A long note is its owner's reading notes, not part of the reference."""
+    """The `note` field without Zotero's metadata. A long one is private reading notes, so ""."""
     note = fields.get("note", "")
     if len(note) > MAX_NOTE:
         return ""

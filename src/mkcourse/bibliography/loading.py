@@ -1,4 +1,4 @@
-"""From .bib files to a `Bibliography`, parsing only the blocks that changed."""
+"""Loads .bib files into a `Bibliography`, parsing only the blocks that changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -89,8 +89,9 @@ def _parse(texts: Mapping[str, str], cache: Cache) -> Iterator[tuple[str, BibBlo
 
 
 def _inherit(entry: BibEntry, by_key: Mapping[str, BibEntry]) -> BibEntry:
+    """The entry with its empty fields filled in from its `crossref` and `xdata` parents."""
     waiting = list(entry.parents)
-    for _ in range(MAX_ANCESTORS):  # also ends a circle
+    for _ in range(MAX_ANCESTORS):  # also ends a cycle
         if not waiting:
             break
         parent = by_key.get(waiting.pop(0).casefold())

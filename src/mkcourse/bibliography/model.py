@@ -1,4 +1,4 @@
-"""Works, citations of them, and what a style makes of both."""
+"""The bibliography's data: entries, citations of them, and a style's formatted output."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, Protocol
 from mkcourse.findings import Finding, Location
 
 
-class Name(NamedTuple):
-    """An organisation has only a `family` name."""
+class PersonName(NamedTuple):
+    """An author's, editor's or translator's name. An organisation has only `family`."""
 
     family: str
     given: str = ""
@@ -26,11 +26,11 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True)
 class Names:
-    """The start of a list, which can run to thousands. A CSL style reads it all from `bibtex`."""
+    """The first few names of a list, which can run to thousands. `bibtex` has them all."""
 
-    first: tuple[Name, ...] = ()
+    first: tuple[PersonName, ...] = ()
     has_more: bool = False
-    bibtex: str = field(default="", compare=False)  # "Oak, Ann" is "Ann Oak"
+    bibtex: str = field(default="", compare=False)  # "Oak, Ann" must equal "Ann Oak"
 
     def __bool__(self) -> bool:
         return bool(self.first)
@@ -63,7 +63,7 @@ class BibEntry:
     doi: str = ""
     arxiv: str = ""
     accessed: str = ""
-    parents: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()  # the keys in `crossref` and `xdata`
     aliases: tuple[str, ...] = ()  # other keys for it
 
     @property
@@ -73,12 +73,12 @@ class BibEntry:
 
 @dataclass(frozen=True)
 class Bibliography:
-    """`broken_keys` are casefolded. `containers` are the entries that others take fields from."""
+    """All entries of the course's .bib files, by key."""
 
     entries: Mapping[str, BibEntry] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
-    broken_keys: frozenset[str] = frozenset()
-    containers: frozenset[str] = frozenset()
+    broken_keys: frozenset[str] = frozenset()  # of entries that cannot be parsed, casefolded
+    containers: frozenset[str] = frozenset()  # keys of entries that others inherit fields from
 
     def find(self, key: str) -> BibEntry | None:
         return self._by_folded_key.get(key.casefold())
@@ -89,7 +89,7 @@ class Bibliography:
 
 
 def by_folded_key(entries: Collection[BibEntry]) -> dict[str, BibEntry]:
-    """Aliases too. As in biber, an entry's own key wins over another's alias."""
+    """Entries by casefolded key and alias. As in biber, a key wins over another entry's alias."""
     found = {entry.key.casefold(): entry for entry in entries}
     for entry in entries:
         for alias in entry.aliases:
@@ -99,7 +99,7 @@ def by_folded_key(entries: Collection[BibEntry]) -> dict[str, BibEntry]:
 
 @dataclass(frozen=True, slots=True)
 class Cite:
-    """`prefix` and `suffix` are safe HTML. A suffix keeps its leading comma."""
+    """One work in a citation. `prefix` and `suffix` are safe HTML; a suffix keeps its comma."""
 
     key: str
     prefix: str = ""
@@ -107,11 +107,11 @@ class Cite:
     mode: Literal["normal", "suppress-author", "in-text"] = "normal"
 
 
-Cluster = tuple[Cite, ...]
+Cluster = tuple[Cite, ...]  # the works cited together, as in `[@oak; @elm]`
 
 
 def cited_keys(clusters: Iterable[Cluster]) -> list[str]:
-    """Each once, in the order of its first citation."""
+    """The distinct keys, in order of first citation."""
     return list(dict.fromkeys(cite.key for cluster in clusters for cite in cluster))
 
 
@@ -124,7 +124,9 @@ class Piece:
 
 
 @dataclass(frozen=True, slots=True)
-class Reference:
+class FormattedEntry:
+    """One item of a reference list. `label` is "[3]" in a numeric style, and otherwise empty."""
+
     key: str
     label: str
     html: str
@@ -132,11 +134,13 @@ class Reference:
 
 class Formatted(NamedTuple):
     citations: dict[Cluster, list[Piece]]
-    references: list[Reference]
+    references: list[FormattedEntry]
 
 
 class Style(Protocol):
+    """A citation style: it formats citations and reference lists."""
+
     def cite(self, cluster: Cluster) -> Sequence[Piece]: ...
 
-    def references(self, keys: Iterable[str]) -> list[Reference]:
-        """In the style's order. The keys need not be cited."""
+    def references(self, keys: Iterable[str]) -> list[FormattedEntry]:
+        """A reference list, in the style's order. The keys need not be cited anywhere."""

@@ -1,4 +1,4 @@
-"""Lists of authors and editors."""
+"""Parses BibTeX's lists of authors and editors."""
 
 import re
 from functools import lru_cache
@@ -6,20 +6,20 @@ from functools import lru_cache
 from pybtex.bibtex.utils import split_name_list, split_tex_string
 from pybtex.database import Person
 
-from mkcourse.bibliography.model import Name, Names
+from mkcourse.bibliography.model import Names, PersonName
 from mkcourse.bibliography.tex import plain_text
 
-SHOWN = 6
-ENOUGH_FOR_SHOWN = 2_000
+MAX_NAMES = 6
+MAX_NAMES_LENGTH = 2_000
 _OTHERS = re.compile(r"(?:,? and|,)? \{?(?:others|et\.? al\.?)\}?$")
 _NAMED_PART = re.compile(r"(family|given|prefix|suffix)\s*=\s*(.*)")
 
 
 def read_names(field: str) -> Names:
     bibtex, others = _OTHERS.subn("", " ".join(field.split()))
-    names = split_names(bibtex[:ENOUGH_FOR_SHOWN])
-    first = tuple(name for name in map(read_name, names[:SHOWN]) if name.family)
-    return Names(first, bool(others) or len(names) > SHOWN, bibtex + " and others" * others)
+    names = split_names(bibtex[:MAX_NAMES_LENGTH])
+    first = tuple(name for name in map(read_name, names[:MAX_NAMES]) if name.family)
+    return Names(first, bool(others) or len(names) > MAX_NAMES, bibtex + " and others" * others)
 
 
 def split_names(bibtex: str) -> list[str]:
@@ -33,16 +33,16 @@ def split_names(bibtex: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def read_name(bibtex: str) -> Name:
+def read_name(bibtex: str) -> PersonName:
     if "=" in bibtex or bibtex.count(",") > 2:
         parts = split_tex_string(bibtex, ",")
         # biblatex's `family=Oord, given=Aaron, prefix=van den`
         named = {match[1]: match[2] for match in map(_NAMED_PART.match, parts) if match}
         if named:
             order = ("family", "given", "prefix", "suffix")
-            return Name(*(plain_text(named.get(part, "")) for part in order))
+            return PersonName(*(plain_text(named.get(part, "")) for part in order))
         bibtex = ", ".join(parts[:3])
     person = Person(bibtex)
     given = person.first_names + person.middle_names
     words = (person.last_names, given, person.prelast_names, person.lineage_names)
-    return Name(*(plain_text(" ".join(part)) for part in words))
+    return PersonName(*(plain_text(" ".join(part)) for part in words))

@@ -1,6 +1,6 @@
 """Citations and references from pandoc's citeproc.
 
-The registry's own `inline_text` does not serve: it gives Markdown, has no `@key` in a sentence, and
+mkdocs-bibtex's `inline_text` does not serve: it gives Markdown, has no `@key` in a sentence, and
 drops the text of numeric citations. So clusters go in as pandoc's syntax tree and come out as HTML.
 """
 
@@ -20,15 +20,15 @@ from mkcourse.bibliography.model import (
     Cite,
     Cluster,
     Formatted,
+    FormattedEntry,
     Piece,
-    Reference,
     cited_keys,
 )
 from mkcourse.bibliography.registry import csl_records
 
 
 class StyleError(Exception):
-    """A message and a hint."""
+    """The style cannot be used. Its arguments are a message and a hint."""
 
 
 _MODES = {
@@ -88,7 +88,7 @@ def _run(csl: str, blocks: list[Any], entries: Mapping[str, BibEntry]) -> str:
 
 
 def _blocks(clusters: Sequence[Cluster], ids: Mapping[str, str]) -> list[Any]:
-    """A cluster must read the same on every page: never as a first mention, and never "ibid"."""
+    """The clusters as a pandoc document, padded so that none is a first mention or an "ibid"."""
     blocks = [_paragraph([_citation(Cite(key), ids[key])]) for key in cited_keys(clusters)]
     for cluster in clusters:
         paragraph = _paragraph([_citation(cite, ids[cite.key]) for cite in cluster])
@@ -114,7 +114,7 @@ def _citation(cite: Cite, name: str) -> dict[str, Any]:
 
 
 def _inlines(html: str) -> list[Any]:
-    """Words, so that pandoc can find a page number among them."""
+    """HTML as pandoc's inline elements, word by word so that it can find a page number."""
     return list(map(_inline, _TOKEN.findall(html)))
 
 
@@ -125,6 +125,7 @@ def _inline(token: str) -> dict[str, Any]:
 
 
 def _pieces(html: str, cluster: Cluster, entries: Mapping[str, BibEntry]) -> list[Piece]:
+    """Splits a formatted citation into its links to entries and the text between them."""
     before, *rest = _LINK.split(html)
     if not rest and "<a " not in html:
         return [Piece(html, cluster[0].key)]
@@ -134,7 +135,7 @@ def _pieces(html: str, cluster: Cluster, entries: Mapping[str, BibEntry]) -> lis
     return [piece for piece in pieces if piece.html]
 
 
-def _reference(node: LexborNode, entries: Mapping[str, BibEntry]) -> Reference:
+def _reference(node: LexborNode, entries: Mapping[str, BibEntry]) -> FormattedEntry:
     key = entries[(node.id or "").removeprefix("ref-")].key
     label = ""
     if margin := node.css_first(".csl-left-margin"):
@@ -143,4 +144,4 @@ def _reference(node: LexborNode, entries: Mapping[str, BibEntry]) -> Reference:
     for block in [child for child in node.iter() if child.tag == "div"]:
         block.insert_after(" ")
         block.unwrap()
-    return Reference(key, label, " ".join((node.inner_html or "").split()))
+    return FormattedEntry(key, label, " ".join((node.inner_html or "").split()))

@@ -1,4 +1,4 @@
-"""One block of BibTeX, through pybtex's parser."""
+"""Parses one block of BibTeX with pybtex."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -25,12 +25,14 @@ MAX_ENTRY = 300_000
 MAX_TEXT = 2_000
 MAX_NESTING = 20
 
-_UNPLACED = Location("")  # a parsed block is cached by its text, wherever it moves
+_NO_LOCATION = Location("")  # a parsed block is cached by its text, wherever it moves
 _DELIMITER = re.compile(r'[{}"]')
 _HINT = 'Write `@type{key, field = {value}, …}`, with every `{` and `"` closed.'
 
 
 class _Parser(LowLevelParser):  # type: ignore[misc]
+    """pybtex's parser, accepting biblatex's syntax and enforcing our size limits."""
+
     pos: int
 
     WHITESPACE = Pattern(r"(?:\s+|%.*)+", "whitespace")  # biblatex allows comments between fields
@@ -51,7 +53,7 @@ class _Parser(LowLevelParser):  # type: ignore[misc]
         if name.lower() not in self.strings and field in TEXT_FIELDS | NAME_FIELDS:
             message = f"`{field} = {name}` names no `@string`."
             hint = f"Write `{{{name}}}`, or define the string before this entry."
-            self.findings.append(UNDEFINED_STRING.at(_UNPLACED, message, hint))
+            self.findings.append(UNDEFINED_STRING.at(_NO_LOCATION, message, hint))
         value = self.strings.get(name.lower(), name)
         self.expanded += len(value)
         if self.expanded > 5 * MAX_TEXT:
@@ -61,11 +63,11 @@ class _Parser(LowLevelParser):  # type: ignore[misc]
     def parse_string(self, string_end: Any, level: int = 0) -> Iterator[Any]:
         if level > MAX_NESTING:
             message = f"Braces are nested past the limit of {MAX_NESTING} levels."
-            raise InputError(OVER_LIMIT.at(_UNPLACED, message, "Remove some of them."))
+            raise InputError(OVER_LIMIT.at(_NO_LOCATION, message, "Remove some of them."))
         return super().parse_string(string_end, level)  # type: ignore[no-any-return]
 
     def skip_to(self, patterns: list[Any]) -> Any:
-        """pybtex searches once for each pattern, which takes quadratic time in a long field."""
+        """As pybtex's own, which takes quadratic time in a long field, but in one search."""
         for match in _DELIMITER.finditer(self.text, self.pos):
             pattern = {"{": self.LBRACE, "}": self.RBRACE, '"': self.QUOTE}[match[0]]
             if pattern in patterns:
@@ -77,7 +79,7 @@ class _Parser(LowLevelParser):  # type: ignore[misc]
 
 
 def parse_block(block: BibBlock, strings: Mapping[str, str]) -> Parsed:
-    """The caller fills in the locations."""
+    """Parses an entry or a `@string`. Locations are left blank for the caller to fill in."""
     parser = _Parser(block.text[1:], strings)
     try:
         if len(block.text) > MAX_ENTRY:
@@ -85,7 +87,7 @@ def parse_block(block: BibBlock, strings: Mapping[str, str]) -> Parsed:
         _, (name, body) = parser.parse_command()
         if block.closed_early:
             message = f"The entry `{name}` is closed before its last field."
-            return None, [SYNTAX.at(_UNPLACED, message, "Remove the spare `}`.")]
+            return None, [SYNTAX.at(_NO_LOCATION, message, "Remove the spare `}`.")]
         if block.type == "string":
             return {name.lower(): "".join(body)}, []
         # As in BibTeX, the first of a repeated field counts.
@@ -94,7 +96,7 @@ def parse_block(block: BibBlock, strings: Mapping[str, str]) -> Parsed:
             if len(fields[field]) > MAX_TEXT:
                 raise _over_limit(f"The field `{field}`", MAX_TEXT)
         unknown = [_unknown_macro(name, *found) for found in unknown_macros_by_field(fields)]
-        return make_entry(name, block.type, fields, _UNPLACED), parser.findings + unknown
+        return make_entry(name, block.type, fields, _NO_LOCATION), parser.findings + unknown
     except InputError as error:
         return None, [error.finding]
     except PybtexSyntaxError as error:
@@ -104,12 +106,12 @@ def parse_block(block: BibBlock, strings: Mapping[str, str]) -> Parsed:
 def _unknown_macro(key: str, field: str, macro: str) -> Finding:
     message = f"The `{field}` of `{key}` has `{macro}`, a TeX macro that is not known."
     hint = "Write out the text that it stands for. Macros from `@preamble` are not read."
-    return UNKNOWN_MACRO.at(_UNPLACED, message, hint)
+    return UNKNOWN_MACRO.at(_NO_LOCATION, message, hint)
 
 
 def _over_limit(what: str, limit: int) -> InputError:
     message = f"{what} is over the limit of {limit:,} characters."
-    return InputError(OVER_LIMIT.at(_UNPLACED, message, "Shorten it."))
+    return InputError(OVER_LIMIT.at(_NO_LOCATION, message, "Shorten it."))
 
 
 def _explain(error: Any, parser: _Parser, block: BibBlock) -> Finding:
@@ -121,4 +123,4 @@ def _explain(error: Any, parser: _Parser, block: BibBlock) -> Finding:
     else:
         cause = error.args[0].replace("'", "`") + (f" at `{rest}`" if rest else "")
     subject = f"The entry `{block.key}`" if parser.current_entry_key else f"This `@{block.type}`"
-    return SYNTAX.at(_UNPLACED, f"{subject} cannot be read: {cause}.", _HINT)
+    return SYNTAX.at(_NO_LOCATION, f"{subject} cannot be read: {cause}.", _HINT)

@@ -19,18 +19,18 @@ _RESTORE_IN_JSON = {hidden: f"\\u{code:04x}" for code, hidden in _HIDE.items()}
 
 
 def csl_records(entries: Mapping[str, BibEntry]) -> list[dict[str, Any]]:
-    """Raises OSError without pandoc, and ValueError if it is too old."""
+    """The entries as CSL JSON. Raises OSError without pandoc, and ValueError if it is too old."""
     registry = PandocRegistry([], csl_file="", csl_file_encoding=None)
     registry.bib_data.add_entries((name, _record(entry)) for name, entry in entries.items())
     text = pypandoc.convert_text(
         registry.bib_data_bibtex, "csljson", "biblatex", verify_format=False
     )
     records = json.loads(text.translate(_RESTORE_IN_JSON))
-    return [record | _whereabouts(entries[record["id"]]) for record in records]
+    return [record | _link_fields(entries[record["id"]]) for record in records]
 
 
-def _whereabouts(entry: BibEntry) -> dict[str, str]:
-    """These go round the registry, whose writer would put TeX's escapes into an address."""
+def _link_fields(entry: BibEntry) -> dict[str, str]:
+    """The CSL fields for a DOI, URL or arXiv id. The registry would put TeX's escapes in them."""
     if entry.doi:
         return {"DOI": quote_doi(entry.doi)}
     address = {"URL": entry.url} if entry.url else {}

@@ -14,8 +14,8 @@ from mkcourse.bibliography.model import (
     Bibliography,
     Cite,
     Cluster,
+    FormattedEntry,
     Piece,
-    Reference,
     Style,
     cited_keys,
 )
@@ -34,7 +34,10 @@ def make_style(
     templates: Templates,
     cache: Cache,
 ) -> Style:
-    """`clusters` are all that the site publishes, in reading order. Raises `InputError`."""
+    """The course's citation style. Raises `InputError`.
+
+    `clusters` are all the citations that the site publishes, in reading order.
+    """
     if csl_file:
         return CslStyle(bibliography, clusters, csl_file, cache)
     return (_Numeric if numeric else _AuthorYear)(bibliography, clusters, templates)
@@ -50,11 +53,11 @@ class _BuiltIn(ABC):
         self._cited = cited_keys(clusters)
         self._templates = templates
         self._words = templates.words
-        self._references: dict[str, Reference] = {}
+        self._references: dict[str, FormattedEntry] = {}
 
     @abstractmethod
     def _mark(self, cite: Cite) -> str:
-        """What stands for the work between the brackets."""
+        """The text that stands for a work between the brackets: "Oak 2021", or "3"."""
 
     @abstractmethod
     def _position(self, key: str) -> tuple[str, ...] | int: ...
@@ -69,7 +72,7 @@ class _BuiltIn(ABC):
         opening, closing = self.brackets
         first = cluster[0]
         if first.mode == "in-text":
-            opening = f"{escape(self._who(first.key))} {opening}"
+            opening = f"{escape(self._short_authors(first.key))} {opening}"
             if len(cluster) == 1 and not (first.prefix or first.suffix):
                 return [Piece(opening + escape(self._mark(first)) + closing, first.key)]
         pieces, text = [], opening
@@ -80,17 +83,20 @@ class _BuiltIn(ABC):
             text = _suffix(cite) + separator
         return [*pieces, Piece(text.removesuffix(separator) + closing)]
 
-    def references(self, keys: Iterable[str]) -> list[Reference]:
+    def references(self, keys: Iterable[str]) -> list[FormattedEntry]:
         return [self._reference(key) for key in sorted(set(keys), key=self._position)]
 
-    def _reference(self, key: str) -> Reference:
+    def _reference(self, key: str) -> FormattedEntry:
         if key not in self._references:
             values = {"entry": self._entries[key], "year": self._year(key)}
             html = self._templates.render("bibliography/entry.html", **values)
-            self._references[key] = Reference(key, self._label(key), " ".join(str(html).split()))
+            self._references[key] = FormattedEntry(
+                key, self._label(key), " ".join(str(html).split())
+            )
         return self._references[key]
 
-    def _who(self, key: str) -> str:
+    def _short_authors(self, key: str) -> str:
+        """The short form of a work's authors, as in "Oak et al.", or else of its title."""
         entry = self._entries[key]
         names = entry.creators.first
         if not names:
@@ -108,7 +114,7 @@ class _BuiltIn(ABC):
         entry = self._entries[key]
         names = entry.creators.first
         leading = names[0].short if names else entry.title or key
-        return fold(leading), fold(self._who(key)), entry.year, fold(entry.title), key
+        return fold(leading), fold(self._short_authors(key)), entry.year, fold(entry.title), key
 
 
 class _AuthorYear(_BuiltIn):
@@ -116,7 +122,7 @@ class _AuthorYear(_BuiltIn):
 
     def _mark(self, cite: Cite) -> str:
         year = self._year(cite.key)
-        return f"{self._who(cite.key)} {year}" if cite.mode == "normal" else year
+        return f"{self._short_authors(cite.key)} {year}" if cite.mode == "normal" else year
 
     def _position(self, key: str) -> tuple[str, ...]:
         return self._alphabetical(key)
@@ -127,10 +133,10 @@ class _AuthorYear(_BuiltIn):
 
     @cached_property
     def _letters(self) -> dict[str, str]:
-        """For cited works that would read the same."""
+        """The "a" of "2021a" by key, for cited works with the same authors and year."""
         alike = defaultdict(list)
         for key in self._cited:
-            alike[self._who(key), self._entries[key].year].append(key)
+            alike[self._short_authors(key), self._entries[key].year].append(key)
         return {
             key: _letter(index)
             for keys in alike.values()
@@ -171,6 +177,6 @@ def _suffix(cite: Cite) -> str:
 
 
 def _letter(index: int) -> str:
-    """a to z, then aa."""
+    """The letters for an index from 0: a to z, then aa."""
     rest, last = divmod(index, len(ascii_lowercase))
     return (_letter(rest - 1) if rest else "") + ascii_lowercase[last]

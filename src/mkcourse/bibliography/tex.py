@@ -1,4 +1,4 @@
-"""TeX as it stands in .bib fields, to plain text."""
+"""Converts the TeX in .bib fields to plain text."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ _SCRIPTS = {
     "^": dict(zip("0123456789+-=()nikdT*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏᵈᵀ*", strict=True)),
     "_": dict(zip("0123456789+-=()aeijknptx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₙₚₜₓ", strict=True)),
 }
-_SILENT = """allowbreak bf bfseries big Big bigl bigr boldmath cal displaystyle em footnotesize
+_NO_TEXT = """allowbreak bf bfseries big Big bigl bigr boldmath cal displaystyle em footnotesize
     ignorespaces it itshape large left newblock normalfont protect relax right rm rmfamily sc
     scriptsize scshape sf sffamily sl small tiny tt ttfamily unskip upshape xspace @"""
 _SPACING = "linebreak newline nobreakspace par space thinspace"
@@ -40,7 +40,7 @@ _AS_TYPED = """autocap bm boldsymbol ce doi hbox lowercase MakeLowercase MakeUpp
     arg cot csc deg det dim gcd hom ker lg Pr sec"""
 _KNOWN = frozenset(_AS_TYPED.split())
 _MACROS = {
-    **dict.fromkeys(_SILENT.split(), ""),
+    **dict.fromkeys(_NO_TEXT.split(), ""),
     **dict.fromkeys(_SPACING.split(), " "),
     **{
         f"text{name}": unicodedata.lookup(f"GREEK SMALL LETTER {name}")
@@ -80,11 +80,11 @@ class _Text(NamedTuple):
 
 class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
     def __init__(self) -> None:
-        super().__init__(_writing, strict_latex_spaces=_SPACES)
+        super().__init__(_text_context, strict_latex_spaces=_SPACES)
         self.unknown_macros: list[str] = []
 
     def macro_node_to_text(self, node: Any) -> str:
-        """pylatexenc drops what it does not know, such as `\\texttt{word}` and `\\BibTeX`."""
+        """Keeps the text of macros that pylatexenc would drop, and notes the unknown ones."""
         arguments = [part for part in getattr(node.nodeargd, "argnlist", ()) if part]
         if script := {"textsuperscript": "^", "textsubscript": "_"}.get(node.macroname):
             return _script(script, self.nodelist_to_text(arguments))
@@ -102,8 +102,8 @@ class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
         return str(super().specials_node_to_text(node))
 
 
-_reading = latexwalker.get_default_latex_context_db()
-_reading.add_context_category(
+_parser_context = latexwalker.get_default_latex_context_db()
+_parser_context.add_context_category(
     "bibliography",
     prepend=True,
     macros=[
@@ -114,8 +114,8 @@ _reading.add_context_category(
         macrospec.SpecialsSpec(mark, macrospec.MacroStandardArgsParser("{")) for mark in _SCRIPTS
     ],
 )
-_writing = latex2text.get_default_latex_context_db()
-_writing.add_context_category(
+_text_context = latex2text.get_default_latex_context_db()
+_text_context.add_context_category(
     "bibliography",
     prepend=True,
     macros=[latex2text.MacroTextSpec(name, text) for name, text in _MACROS.items()],
@@ -154,12 +154,15 @@ def _read(tex: str) -> _Text:
 
 def _convert(converter: _Converter, tex: str) -> str:
     try:
-        return str(converter.latex_to_text(_TOKEN.sub(_protect, tex), latex_context=_reading))
+        return str(
+            converter.latex_to_text(_TOKEN.sub(_protect, tex), latex_context=_parser_context)
+        )
     except Exception:  # pylatexenc fails in many ways on a macro that lacks its arguments
         return re.sub(r"\\[A-Za-z]*|[{}$]", "", tex)
 
 
 def _protect(token: re.Match[str]) -> str:
+    """Escapes the characters of a token that TeX would misread, such as the `%` of `90%`."""
     if token["math"]:
         return re.sub(r"(?<!\\)%", r"\\%", token[0].replace("$$", "$"))
     if literal := token["literal"] or unescape(token["marked"] or token["bare"] or ""):
@@ -168,6 +171,7 @@ def _protect(token: re.Match[str]) -> str:
 
 
 def _script(mark: str, text: str) -> str:
+    """A superscript or subscript, in Unicode's small characters where they exist."""
     text = text.replace("∗", "*")
     if all(character in _SCRIPTS[mark] for character in text):
         return "".join(_SCRIPTS[mark][character] for character in text)

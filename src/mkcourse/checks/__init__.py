@@ -1,1 +1,1 @@
-"""Rules: functions from what is known about a course to findings. See `running.py` for the list."""
+"""Rules: functions from what is known about a course to findings. `runner.py` lists them."""

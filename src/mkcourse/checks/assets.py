@@ -1,4 +1,4 @@
-"""The files that the configuration and the course's style sheets name are in the site."""
+"""Checks that the files named in mkdocs.yml and in the course's style sheets exist."""
 
 import os
 import posixpath
@@ -15,7 +15,7 @@ from mkcourse.linking.site import Site
 from mkcourse.linking.urls import BROKEN_LINK
 from mkcourse.views.assets import HOME
 
-_HAS_ADDRESS = re.compile(r"url\(|image-set\(|@import", re.IGNORECASE)
+_HAS_URL = re.compile(r"url\(|image-set\(|@import", re.IGNORECASE)
 
 
 def missing_assets(site: Site) -> Iterator[Finding]:
@@ -27,23 +27,25 @@ def missing_assets(site: Site) -> Iterator[Finding]:
     ]
     for key, what, name in named:
         at = locate_setting(project, name, key)
-        if at.line:  # or a plugin has added it, and will make it too
+        if at.line:  # otherwise a plugin added the name, and will supply the file too
             yield from assets.check(name, "", at, what)
     assets.sheets += sorted(uri for uri in project.theme_files if uri.endswith(".css"))
     yield from assets.check_sheets()
 
 
 class _Assets:
+    """Checks URLs of assets, and then those inside each style sheet that they lead to."""
+
     def __init__(self, site: Site) -> None:
         self._site, self._project = site, site.project
         self._own = {uri: site.project.overrides / uri for uri in site.project.theme_files}
         self._own |= {uri: site.project.root / path for path, uri in site.files.items()}
         self._pages = {page.file for page in site.course.pages.values()}
-        self.sheets: list[str] = []  # that have yet to be read, by their places in the site
+        self.sheets: list[str] = []  # paths in the site of style sheets that are yet to be read
 
     def check(self, typed: str, folder: str, at: Location, what: str) -> Iterator[Finding]:
-        """`typed` is an address from `folder` of the site."""
-        uri = self._place(typed, folder)
+        """Checks the URL `typed`, which is relative to `folder` of the site."""
+        uri = self._uri(typed, folder)
         if uri in self._own:
             self.sheets += [uri] if uri.endswith(".css") else []
             yield from lfs.pointer(self._own[uri], typed, at)
@@ -57,11 +59,11 @@ class _Assets:
                 continue
             read.add(uri)
             path = self._project.path_of(self._own[uri])
-            for typed, line in self._addresses_in(self._own[uri]):
+            for typed, line in self._urls_in(self._own[uri]):
                 yield from self.check(typed, posixpath.dirname(uri), Location(path, line), "file")
 
-    def _place(self, typed: str, folder: str) -> str:
-        """Empty for an address that is not of a file in this site."""
+    def _uri(self, typed: str, folder: str) -> str:
+        """The path in the site that a URL leads to, or "" if it leads elsewhere."""
         try:
             url = urlsplit(typed)
         except ValueError:
@@ -75,27 +77,28 @@ class _Assets:
         return posixpath.normpath(posixpath.join(folder, path))
 
     def _is_supplied(self, uri: str) -> bool:
+        """Whether the build or the theme provides this file."""
         if uri in self._site.made or uri in self._pages or uri.startswith(f"{HOME}/"):
             return True
         folders = () if uri.startswith("../") else self._project.theme_folders
         return any(os.path.isfile(folder / uri) for folder in folders)  # noqa: PTH113 - any name
 
-    def _addresses_in(self, file: Path) -> list[tuple[str, int]]:
+    def _urls_in(self, file: Path) -> list[tuple[str, int]]:
         try:
             css = file.read_text(encoding="utf-8-sig", errors="replace")
         except OSError:
             return []  # copying it reports that
 
         def parse() -> list[tuple[str, int]]:
-            from mkcourse.checks.css import css_addresses
+            from mkcourse.checks.css import css_urls
 
-            return css_addresses(css)
+            return css_urls(css)
 
-        has_any = _HAS_ADDRESS.search(css)
+        has_any = _HAS_URL.search(css)
         return self._site.cache.remember(digest("css", css), parse) if has_any else []
 
     def _hint(self, uri: str, folder: str) -> str:
-        by_name = self._site.derived(_places_by_name)
+        by_name = self._site.derived(_uris_by_name)
         name = closest(posixpath.basename(uri), self._site.derived(_names), cutoff=0.8)
         if name:
             return f"Did you mean `{posixpath.relpath(by_name[name], folder or '.')}`?"
@@ -103,10 +106,10 @@ class _Assets:
         return f"Add the file, or correct its path, which is from {start}."
 
 
-def _places_by_name(site: Site) -> dict[str, str]:
-    places = (*sorted(site.project.theme_files), *site.files.values())
-    return {posixpath.basename(uri): uri for uri in places}
+def _uris_by_name(site: Site) -> dict[str, str]:
+    uris = (*sorted(site.project.theme_files), *site.files.values())
+    return {posixpath.basename(uri): uri for uri in uris}
 
 
 def _names(site: Site) -> Vocabulary:
-    return Vocabulary(site.derived(_places_by_name))
+    return Vocabulary(site.derived(_uris_by_name))

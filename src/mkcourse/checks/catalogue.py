@@ -1,4 +1,4 @@
-"""Every rule that we have. Finding them imports all our code, so it is done only on demand."""
+"""Lists the built-in rules. That imports every module that has one, so it is done on demand."""
 
 import importlib
 import re

@@ -1,4 +1,4 @@
-"""Every key is in the bibliography, and every entry is used."""
+"""Checks that every cited key is in the bibliography, and that every entry is cited."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def _known_keys(site: Site) -> Vocabulary:
 
 
 def _unread_files(site: Site) -> list[str]:
-    """A reference manager's export is often saved under a name of its own."""
+    """The .bib files in the course that the settings do not list, to name in a hint."""
     at_root = (file.name for file in site.project.root.glob("*.bib"))
     read = {entry.location.path for entry in site.bibliography.entries.values()}
     found = {*at_root, *(path for path in site.files if path.endswith(".bib"))}
@@ -59,7 +59,7 @@ def keys(site: Site, page: Page) -> Iterator[Finding]:
 
 
 def _bare_key_hint(site: Site, typed: str) -> str:
-    """Empty for a word that is unlike any key."""
+    """A hint naming the key that a bare `@word` probably meant, or "" if it is like none."""
     if not re.search(r"[0-9]{2}", typed):
         return ""
     if meant := site.derived(_mixed_keys).get(_up_to_year(typed)):
@@ -69,7 +69,7 @@ def _bare_key_hint(site: Site, typed: str) -> str:
 
 
 def _mixed_keys(site: Site) -> dict[str, str]:
-    """Keys with Chinese or the like in them, which a sentence may run into or cut short."""
+    """Keys with letters of an unspaced script such as Chinese, by their start up to the year."""
     keys = (key for key in site.bibliography.entries if max(key) >= _FIRST_UNSPACED)
     return {_up_to_year(key): key for key in keys}
 

@@ -1,4 +1,4 @@
-"""Links to other sites, for `check --external`."""
+"""Checks links to other sites, for `check --external`."""
 
 import asyncio
 import time
@@ -27,10 +27,10 @@ LONGEST_WAIT_SECONDS = 30.0
 FAILURES_PER_HOST = 12
 MAX_REDIRECTS = 10
 TRUSTED_SECONDS = 7 * 24 * 3600
-# That a DOI leads on proves it registered, and many publishers turn programs away.
+# A redirect from one of these proves that a DOI exists, and many publishers block robots.
 DOI_RESOLVERS = {b"doi.org", b"dx.doi.org"}
 
-_PASSING_TROUBLE = {408, 429, 500, 502, 503, 504}
+_TRANSIENT_STATUSES = {408, 429, 500, 502, 503, 504}
 _Problem = tuple[Rule, str]
 _HINTS = {
     BROKEN: "Correct the address, or link to an archived copy.",
@@ -39,13 +39,13 @@ _HINTS = {
 
 
 def external_findings(site: Site) -> list[Finding]:
-    """Of the pages' links, and of the bibliography's addresses and DOIs."""
+    """Findings for the external links in pages, and for the bibliography's URLs and DOIs."""
     links: dict[str, list[Location]] = defaultdict(list)
     for page in site.course.pages.values():
-        for address, visibility in site.facts(page, Url):
-            found = site.addresses.resolve(address) if visibility != "comment" else None
+        for url, visibility in site.facts(page, Url):
+            found = site.addresses.resolve(url) if visibility != "comment" else None
             if isinstance(found, ExternalUrl) and found.url.lower().startswith(("http:", "https:")):
-                links[found.url].append(address.location)
+                links[found.url].append(url.location)
     for entry in site.bibliography.entries.values():
         if entry.url:
             links[entry.url].append(entry.location)
@@ -60,7 +60,7 @@ def check_external(links: Mapping[str, Sequence[Location]], cache: Cache) -> lis
     for link, page in pages.items():
         if problem := problems.get(page):
             rule, cause = problem
-            findings += [rule.at(place, f"{link} {cause}.", _HINTS[rule]) for place in links[link]]
+            findings += [rule.at(at, f"{link} {cause}.", _HINTS[rule]) for at in links[link]]
     return findings
 
 
@@ -84,11 +84,13 @@ async def _check_all(pages: list[str], cache: Cache) -> dict[str, _Problem | Non
 
 
 class _NoAnswer(Exception):
-    """Its text completes "The link …"."""
+    """A request failed. The message follows the URL in a finding."""
 
 
 @dataclass
 class _Host:
+    """The limit on requests to one host, and its recent failures."""
+
     slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(AT_ONCE_PER_HOST))
     resume_at: float = 0
     failures_in_a_row: int = 0
@@ -100,7 +102,7 @@ class _Host:
         return _NoAnswer(trouble)
 
     def is_given_up(self) -> bool:
-        """A site that is down, or wants a long pause, costs one wait and not one a link."""
+        """Whether to skip this host's other links, because it is down or asks for a long pause."""
         wait = self.resume_at - time.monotonic()
         return self.failures_in_a_row >= FAILURES_PER_HOST or wait > LONGEST_WAIT_SECONDS
 
@@ -117,7 +119,7 @@ class _Checker:
             for _ in range(MAX_REDIRECTS + 1):
                 if not url.host or (url.port or 0) > 65535:
                     raise httpx.InvalidURL(page)
-                response = await self._ask(url)
+                response = await self._fetch(url)
                 if response.next_request is None:
                     return _verdict(response)
                 target = response.next_request.url
@@ -132,8 +134,8 @@ class _Checker:
             return UNCONFIRMED, str(failure)
         return UNCONFIRMED, f"redirects more than {MAX_REDIRECTS} times"
 
-    async def _ask(self, url: httpx.URL) -> httpx.Response:
-        """Only a success is believed of HEAD: some servers refuse it, even with a 404."""
+    async def _fetch(self, url: httpx.URL) -> httpx.Response:
+        """Tries HEAD, then GET with retries: some servers refuse HEAD, even with a 404."""
         host = self._hosts[url.netloc]
         async with host.slots:
             with suppress(_NoAnswer):
@@ -142,14 +144,14 @@ class _Checker:
             for pause in BACKOFF_SECONDS:
                 with suppress(_NoAnswer):
                     response = await self._send("GET", url, host)
-                    if response.status_code not in _PASSING_TROUBLE:
+                    if response.status_code not in _TRANSIENT_STATUSES:
                         return response
                 if not host.is_given_up():
                     await asyncio.sleep(pause)
             return await self._send("GET", url, host)
 
     async def _send(self, method: str, url: httpx.URL, host: _Host) -> httpx.Response:
-        """Reads the headers, and never the body."""
+        """Sends one request, once the host allows it, and reads only the headers."""
         while not host.is_given_up() and (wait := host.resume_at - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         if host.is_given_up():
@@ -164,7 +166,7 @@ class _Checker:
             raise host.failed(f"gave no answer in {TIMEOUT_SECONDS:g} seconds") from None
         except httpx.HTTPError as error:
             raise host.failed(f"could not be reached: {str(error).rstrip('.')}") from None
-        if response.status_code in _PASSING_TROUBLE:
+        if response.status_code in _TRANSIENT_STATUSES:
             host.resume_at = max(host.resume_at, time.monotonic() + _retry_after(response))
             host.trouble = f"could not be checked: its site answered {_status(response)}"
         host.failures_in_a_row = host.failures_in_a_row + 1 if response.status_code == 429 else 0

@@ -1,4 +1,4 @@
-"""A checkout without Git LFS has small text files in place of the large ones."""
+"""Finds Git LFS pointers: the small text files that a checkout without LFS has for large ones."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,10 +15,10 @@ _POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 def pointers(site: Site, page: Page) -> Iterator[Finding]:
-    for address, visibility in site.facts(page, Url):
-        target = site.addresses.resolve(address) if visibility != "comment" else None
+    for link, visibility in site.facts(page, Url):
+        target = site.addresses.resolve(link) if visibility != "comment" else None
         if isinstance(target, InternalUrl) and target.path:
-            yield from pointer(site.project.root / target.path, address.url, address.location)
+            yield from pointer(site.project.root / target.path, link.url, link.location)
 
 
 def pointer(file: Path, typed: str, at: Location) -> Iterator[Finding]:

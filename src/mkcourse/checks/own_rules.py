@@ -71,7 +71,7 @@ def apply_own_rules(site: Site, page: Page) -> Iterator[Finding]:
 
 
 def _failure(site: Site, own: OwnRule, error: Exception) -> Finding:
-    """At the last line of the rule's own file that the exception passed through."""
+    """The finding for a rule that raised, at the innermost traceback line in the rule's file."""
     code = own.check.__code__
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]

@@ -1,4 +1,4 @@
-"""Pictures are no heavier than they need to be."""
+"""Finds pictures that are far wider than they are shown."""
 
 from collections.abc import Iterator
 
@@ -15,17 +15,17 @@ TIMES_TOO_WIDE = 3  # twice is right for sharp screens
 
 
 def sizes(site: Site, page: Page) -> Iterator[Finding]:
-    for address, _ in site.facts(page, Url):
-        target = site.addresses.resolve(address) if address.shown_width is not None else None
+    for link, _ in site.facts(page, Url):
+        target = site.addresses.resolve(link) if link.shown_width is not None else None
         if not isinstance(target, InternalUrl) or not target.path or target.path.endswith(".svg"):
             continue
         import imagesize
 
-        shown = address.shown_width or (SLIDE_PIXELS if page.kind == "deck" else COLUMN_PIXELS)
+        shown = link.shown_width or (SLIDE_PIXELS if page.kind == "deck" else COLUMN_PIXELS)
         try:
             width = imagesize.get(site.project.root / target.path)[0]
         except ValueError:
             continue  # a format that it does not know
         if width > TIMES_TOO_WIDE * shown:
             message = f"This picture is {width} pixels wide, and is shown at {shown} or fewer."
-            yield LARGE_PICTURE.at(address.location, message, f"Scale it to {2 * shown} pixels.")
+            yield LARGE_PICTURE.at(link.location, message, f"Scale it to {2 * shown} pixels.")

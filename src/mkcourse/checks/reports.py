@@ -24,7 +24,7 @@ def summary(findings: Sequence[Finding]) -> str:
 
 
 def as_text(findings: Sequence[Finding], lines: SourceLines | None) -> str:
-    """Notes come first, so that what matters most is nearest the prompt."""
+    """The report for a terminal. Notes come first, so that errors are nearest the prompt."""
     blocks = []
     notes: Counter[str] = Counter()
     for finding in sorted(findings, key=lambda finding: finding.severity != "note"):
@@ -42,19 +42,19 @@ def _block(finding: Finding, lines: SourceLines | None) -> str:
         return _CONTROL.sub("", text).replace("##[", "## [").replace("\n", "\n  | ")
 
     severity = click.style(finding.severity, fg=_COLOURS[finding.severity], bold=True)
-    place, rule = click.style(safe(str(finding.location)), bold=True), f"[{finding.rule}]"
+    where, rule = click.style(safe(str(finding.location)), bold=True), f"[{finding.rule}]"
     headline, *detail = safe(finding.message).split("\n")
-    rows = [f"{place}: {severity}: {headline} {click.style(rule, dim=True)}", *detail]
+    rows = [f"{where}: {severity}: {headline} {click.style(rule, dim=True)}", *detail]
     for line in lines.up_to(finding.location, 1) if lines else []:
         rows.append(f"  {finding.location.line} | {safe(_excerpt(line.strip(), finding))}")
     return "\n".join([*rows, *([f"  hint: {safe(finding.hint)}"] if finding.hint else [])])
 
 
 def _excerpt(line: str, finding: Finding, width: int = 120) -> str:
-    """Of a long line, the part around what the message quotes."""
-    places = (line.find(quoted) for quoted in re.findall(r"`([^`]+)`", finding.message))
-    place = next((place for place in places if place >= 0), 0)
-    start = max(min(place - width // 3, len(line) - width), 0)
+    """At most `width` characters of a line, around the text that the message quotes."""
+    offsets = (line.find(quoted) for quoted in re.findall(r"`([^`]+)`", finding.message))
+    offset = next((offset for offset in offsets if offset >= 0), 0)
+    start = max(min(offset - width // 3, len(line) - width), 0)
     return "…" * (start > 0) + line[start : start + width] + "…" * (start + width < len(line))
 
 

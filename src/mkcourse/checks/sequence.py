@@ -25,6 +25,7 @@ UNSERVED_GOAL = Rule("unserved-goal", "warning", "No lesson serves one of the co
 
 
 def named_pages(site: Site, page: Page) -> Iterator[Finding]:
+    """Checks the pages and goals that a page's front matter names."""
     course, front = site.course, page.front
     named = [(name, course.candidates(name.text)) for name in front.prerequisites + front.covers]
     named += [(name, course.notebook_candidates(name.text)) for name in front.notebook]
@@ -52,6 +53,7 @@ def _numbers(site: Site) -> dict[str, set[int | None]]:
 
 
 def mentions(site: Site, page: Page) -> Iterator[Finding]:
+    """Finds prose such as "Lesson 12" where the course has no page with that number."""
     numbers = site.derived(_numbers)
     unknown = [
         mention
@@ -81,10 +83,10 @@ def cycles(site: Site) -> Iterator[Finding]:
             TopologicalSorter(needs).prepare()
             return
         except CycleError as error:
-            circle: list[Page] = error.args[1][::-1]
-        first, second = min(pairwise(circle), key=lambda pair: pair[0].position)
+            cycle: list[Page] = error.args[1][::-1]
+        first, second = min(pairwise(cycle), key=lambda pair: pair[0].position)
         needs[first] = [page for page in needs[first] if page is not second]
-        message = f"Prerequisites go in a circle: {' → '.join(page.id for page in circle)}."
+        message = f"Prerequisites go in a circle: {' → '.join(page.id for page in cycle)}."
         hint = f"Drop `{second.id}` here, or another step of the circle."
         yield CIRCULAR.at(first.locate("prerequisites"), message, hint)
 

@@ -6,7 +6,7 @@ from mkcourse.export.chromium import deck_viewer
 from mkcourse.findings import Finding, Rule
 from mkcourse.linking.site import Site
 from mkcourse.markup.slides.nodes import Deck
-from mkcourse.views.slides.deck import in_order
+from mkcourse.views.slides.deck import ordered_slides
 
 OVERFLOW = Rule("slide-overflow", "warning", "A slide holds more than fits on it.")
 
@@ -27,7 +27,7 @@ _HINTS = {
 
 
 def overflow_findings(site: Site) -> list[Finding]:
-    """Raises `CannotRun`."""
+    """A finding for each slide that overflows, in drafts too. Raises `CannotRun`."""
     site = replace(site, project=replace(site.project, audience="preview"))  # drafts too
     decks = [(page, deck) for page in site.pages for deck in site.shown(page, Deck)]
     if not decks:
@@ -35,7 +35,7 @@ def overflow_findings(site: Site) -> list[Finding]:
     findings = []
     with deck_viewer(site, online=False) as show:
         for page, deck in decks:
-            slides, _ = in_order(site, page, deck)
+            slides, _ = ordered_slides(site, page, deck)
             measured = zip(slides, show(page).evaluate(_SPILLS), strict=True)
             findings += [
                 OVERFLOW.at(slide.location, f"Slide {number} is {pixels} px too {way}.", hint)

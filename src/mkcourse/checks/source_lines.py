@@ -15,7 +15,7 @@ class SourceLines:
         self._lines = cache(self._read)
 
     def up_to(self, at: Location, count: int) -> list[str]:
-        """The line, after as many as `count - 1` before it."""
+        """The last `count` lines that end with the one at `at`; none if there is no such line."""
         lines = self._lines(at.path, at.cell)
         return lines[max(at.line - count, 0) : at.line] if at.line and at.line <= len(lines) else []
 

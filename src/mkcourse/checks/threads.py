@@ -1,10 +1,10 @@
-"""Threads are spelt one way, and a feed that a page links to exists."""
+"""Checks that threads are spelt one way, and that a linked calendar or Anki deck exists."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mkcourse.course.model import Page, thread_place
+from mkcourse.course.model import Page, thread_path
 from mkcourse.findings import Finding, Rule, near_miss
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import BROKEN_LINK, InternalUrl
@@ -44,16 +44,16 @@ def threads(site: Site, page: Page) -> Iterator[Finding]:
             hint = f"Did you mean `{meant}`? If not, give it a page with `kind: thread`."
             yield MISSPELT_THREAD.at(name.location, message, hint)
         elif not site.course.thread(name.text) and (
-            other := site.course.find(thread_place(name.text))
+            other := site.course.find(thread_path(name.text))
         ):
             message = f"`{other.path}` is no thread's page, so it will not list this one."
             yield UNMARKED_THREAD.at(name.location, message, "Give it `kind: thread`.")
 
 
 def feed_links(site: Site, page: Page) -> Iterator[Finding]:
-    for address in site.shown(page, Url) if site.privacy.is_shown(page) else ():
-        target = site.addresses.resolve(address)
+    for link in site.shown(page, Url) if site.privacy.is_shown(page) else ():
+        target = site.addresses.resolve(link)
         uri = target.url if isinstance(target, InternalUrl) and not target.path else ""
         if uri in FEEDS and uri not in site.derived(feeds):
             message = f"This site has no `{uri}`."
-            yield BROKEN_LINK.at(address.location, message, FEEDS[uri].condition)
+            yield BROKEN_LINK.at(link.location, message, FEEDS[uri].condition)

@@ -16,38 +16,38 @@ OTHER_TERM = Rule("other-term", "error", "The first week's typed date is not `te
 LAST_WEEK = 99  # a date beyond it stands for "never", and belongs to no term
 
 
-def date_findings(pages: Collection[Page], term: Semester) -> Iterator[Finding]:
+def date_findings(pages: Collection[Page], semester: Semester) -> Iterator[Finding]:
     first_day = _first_typed_day(pages)
     for page in pages:
         for key, typed in {"date": page.front.date, "release": page.front.release}.items():
             if not typed:
                 continue
             at = page.locate(key)
-            if isinstance(typed.day, TermDay) and not term.start:
+            if isinstance(typed.day, TermDay) and not semester.start:
                 message = f"`{typed}` is counted from `term_start`, which is not set."
                 hint = "Set `extra.course.term_start` to the first day of week 1, or write a date."
                 yield NO_TERM_START.at(at, message, hint)
-            if term.start and first_day and (moved := _moved(typed, first_day, term.start)):
+            if semester.start and first_day and (moved := _moved(typed, first_day, semester.start)):
                 message = (
-                    f"The first week is dated {first_day} but `term_start` is {term.start}, "
+                    f"The first week is dated {first_day} but `term_start` is {semester.start}, "
                     f"which does not move `{typed}`."
                 )
                 hint = f"To follow the term, write `{key}: {moved}`. Or remove `term_start`."
                 yield OTHER_TERM.at(at, message, hint)
-            if key == "release" and typed.time and not (typed.time.tzinfo or term.timezone):
+            if key == "release" and typed.time and not (typed.time.tzinfo or semester.timezone):
                 message = f"`{typed}` is read as UTC-12, the last zone to reach that time."
                 hint = "Set `extra.course.timezone` to your own, such as `Europe/Berlin`."
                 yield NO_TIMEZONE.at(at, message, hint)
 
 
 def _first_typed_day(pages: Collection[Page]) -> datetime.date | None:
-    """The first week's day, if it is typed. A week 0 or an unnumbered week may precede the term."""
+    """The calendar date typed in the first week numbered 1 or more; week 0 may precede the term."""
     typed = next((page.front.date for page in pages if page.kind == "week" and page.number), None)
     return typed.day if typed and isinstance(typed.day, datetime.date) else None
 
 
 def _moved(typed: TypedDate, first_day: datetime.date, start: datetime.date) -> TypedDate | None:
-    """The same day of a term that begins on `start`, if that is another day."""
+    """`typed` moved from a term that began on `first_day` to one on `start`; None if it stays."""
     if isinstance(typed.day, TermDay) or first_day == start:
         return None
     weeks, days = divmod((typed.day - first_day).days, 7)

@@ -20,7 +20,7 @@ _OFFSET = re.compile(r"(?:Z|UTC|GMT)?(?: ?([+-])([01]?[0-9])(?::?([0-5][0-9]))?)
 
 @dataclass(frozen=True, slots=True)
 class TermDay:
-    """A day that is counted from `term_start`."""
+    """A day given by its week of the semester, as in `week 4 Fri`."""
 
     week: int
     weekday: int | None = None  # Monday is 0; None is the week's first day
@@ -32,7 +32,7 @@ class TermDay:
 
 @dataclass(frozen=True, slots=True)
 class TypedDate:
-    """A date before `Term.resolve` has placed it in the course's term and time zone."""
+    """A date as the author typed it. `Semester.resolve` turns it into a calendar date."""
 
     day: datetime.date | TermDay
     time: datetime.time | None = None  # it has a zone only if an offset was typed
@@ -45,7 +45,7 @@ NEVER = TypedDate(datetime.date.max)
 
 
 def read_date(text: str) -> TypedDate:
-    """Raises `ValueError`, with a message for the author."""
+    """Parses a day and an optional time. Raises `ValueError`, with a message for the author."""
     text, time = " ".join(text.split()), None
     if found := _TIME.search(text):
         text, time = text[: found.start()], _time(found)
@@ -101,7 +101,7 @@ def _time(found: re.Match[str]) -> datetime.time:
 
 
 def _offset(text: str) -> datetime.timezone | None:
-    """Abbreviations are refused, since `CST` and `IST` each name three zones."""
+    """Parses a UTC offset. Abbreviations are refused: `CST` and `IST` each name three zones."""
     if not text:
         return None
     found = _OFFSET.fullmatch(text)

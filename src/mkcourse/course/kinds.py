@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Kind:
+    """How pages with one value of `kind:` behave."""
+
     is_numbered: bool = False  # "Lesson 3", counted within its kind
     in_module: bool = False  # it belongs to the module whose folder holds it
     is_resource: bool = False  # a LearningResource, for search engines
     is_download: bool = False  # learners can take its cells away as a notebook
     follows_users: bool = False  # it is withheld if only private text or unreleased pages use it
     header: str = ""  # a template that ends the page's header
-    foot: str = ""  # a template that starts its foot
+    foot: str = ""  # a template that starts its footer
 
 
 KINDS = {
@@ -25,7 +27,7 @@ KINDS = {
         is_resource=True, is_download=True, follows_users=True, header="downloads/offer.html"
     ),
 }
-ORDINARY = Kind()  # of a page that has no `kind`
+ORDINARY = Kind()  # for a page that has no `kind`
 
 NUMBERED_KINDS = tuple(name for name, kind in KINDS.items() if kind.is_numbered)
-TYPED_KINDS = tuple(name for name in KINDS if name != "notebook")  # that one comes from the file
+TYPED_KINDS = tuple(name for name in KINDS if name != "notebook")  # what `kind:` may say

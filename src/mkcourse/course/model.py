@@ -32,8 +32,10 @@ State = Literal["published", "unreleased", "planned", "draft"]
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Page:
-    path: str  # of its source, from the root
-    uri: str  # of its source, were it in the docs folder
+    """A page's identity, number, title and state. Its content is in its `Document`."""
+
+    path: str  # of the source file, from the course's root
+    uri: str  # MkDocs's `src_uri`: the source's path from `docs/`, as if it were in there
     url: str
     id: str
     kind: str | None  # a key of `KINDS`, or None for an ordinary page
@@ -43,14 +45,14 @@ class Page:
     title: str  # plain text, without the label
     nav_title: str  # as typed in `nav:`, if it is
     state: State
-    date: datetime.date | None  # these two are a `datetime` if a time of day was typed
+    date: datetime.date | None  # like `release`, a `datetime` if a time of day was typed
     release: datetime.date | None  # its own, or else that of the nearest module around it
     module: "Page | None"
     front: FrontMatter
 
     @property
     def file(self) -> str:
-        """Its HTML file, from the site's root."""
+        """The path of its HTML file in the built site."""
         return unquote(self.url) + ("" if self.url.endswith(".html") else "index.html")
 
     @property
@@ -70,11 +72,12 @@ class Page:
         return self.labelled(self.title)
 
     def labelled(self, title: str) -> str:
+        """The title with the page's label before it: "Lesson 3. Title"."""
         return f"{self.label}. {title}" if self.label and self.label != title else title
 
     @property
     def short_title(self) -> str:
-        """What a reference to the page reads."""
+        """The text of a link to the page: its label, or else its title."""
         return self.label or self.title
 
     def locate(self, key: str) -> Location:
@@ -84,10 +87,12 @@ class Page:
 
 @dataclass(frozen=True)
 class Course:
+    """All pages, with look-ups by id and by their relations to each other."""
+
     pages: Mapping[str, Page]  # by path, in reading order
     outline: tuple[NavEntry, ...]
     findings: tuple[Finding, ...]
-    next_release: float  # as `time.time` counts; from then on, the pages' states are out of date
+    next_release: float  # the Unix time at which the next page's state changes
 
     def of_kind(self, *kinds: str) -> list[Page]:
         return [page for page in self.pages.values() if page.kind in kinds]
@@ -98,6 +103,7 @@ class Course:
         return self._by_id.get(name) or self._by_path_end.get(name, [])
 
     def find(self, name: str) -> Page | None:
+        """The one page that `name` means; None if there are none or several."""
         found = self.candidates(name)
         return found[0] if len(found) == 1 else None
 
@@ -108,6 +114,7 @@ class Course:
         return [p for p in self._by_path_end.get(_normalised(name), []) if p.kind == "notebook"]
 
     def notebooks_of(self, page: Page) -> list[Page]:
+        """The notebooks that a page names under `notebook:`."""
         found = (self.notebook_candidates(name.text) for name in page.front.notebook)
         return [pages[0] for pages in found if len(pages) == 1]
 
@@ -115,26 +122,26 @@ class Course:
         """A module's lessons and decks."""
         return self._members.get(module, [])
 
-    def building_on(self, page: Page) -> list[Page]:
+    def dependants(self, page: Page) -> list[Page]:
         """The pages that have this one as a prerequisite."""
         return self._dependants.get(page, [])
 
     def thread(self, name: str) -> Page | None:
-        """The page of a thread, whose name may be a lesson's id as well."""
-        found = (*self.candidates(name), *self.candidates(thread_place(name)))
+        """The page of the thread `name`, even if a lesson has the same id."""
+        found = (*self.candidates(name), *self.candidates(thread_path(name)))
         return next((page for page in found if page.kind == "thread"), None)
 
     def on_thread(self, thread: Page) -> list[Page]:
         return self._on_thread.get(thread, [])
 
     def key(self, page: Page) -> str:
-        """A name for stored progress, which renumbering and moving leave alone."""
+        """The page's id, qualified if others share it. Stored progress is looked up by this."""
         if len(self._by_id.get(_normalised(page.id), [])) <= 1:
             return page.id
         return next(name for name in _qualified_ids(page) if self._qualified_id_counts[name] == 1)
 
     def stored_name(self, page: Page) -> str:
-        """The page's qualified id, by which progress is still found if its `key` changes."""
+        """The longer id under which progress is saved. It ends with `key`, even a later one."""
         return max(self.key(page), _qualified_ids(page)[1], key=len)
 
     @cached_property
@@ -144,7 +151,7 @@ class Course:
 
     @cached_property
     def _by_id(self) -> dict[str, list[Page]]:
-        """A generated page gives way to an author's page of the same id."""
+        """Pages by id. An author's page hides a generated page of the same id."""
         named = [(_normalised(page.id), page) for page in self.pages.values()]
         return _grouped(named) | _grouped(pair for pair in named if not pair[1].is_generated)
 
@@ -180,13 +187,13 @@ def _normalised(name: str) -> str:
     return normalize("NFC", name).casefold().lstrip("./")
 
 
-def thread_place(name: str) -> str:
-    """Where a thread's page goes, less its suffix, if the author has not written one."""
+def thread_path(name: str) -> str:
+    """The default path of a thread's page, without a suffix: `threads/NAME`."""
     return "threads/" + (re.sub(r"\W+", "-", name.casefold()).strip("-") or "thread")
 
 
 def folder_id(uri: str) -> str:
-    """The folder that holds the page; for an index page, the folder above."""
+    """The name, without its number, of the page's folder; for an index page, of the one above."""
     folder = posixpath.dirname(uri)
     folder = posixpath.dirname(folder) if is_index(uri) else folder
     return without_number(posixpath.basename(folder))

@@ -9,7 +9,7 @@ from mkcourse.course.kinds import NUMBERED_KINDS
 
 
 class TypedNaming(NamedTuple):
-    """The three places in which an author may have typed a page's title and number."""
+    """A page's title and number as typed: in its front matter, its heading and `nav:`."""
 
     front: FrontMatter
     heading: str
@@ -21,7 +21,7 @@ class TypedNaming(NamedTuple):
 
 
 class Naming(NamedTuple):
-    """Each is as in `Page`, except that the title may be empty."""
+    """A page's derived number, label and titles, as in `Page`. The title may be empty."""
 
     number: int | None
     label: str
@@ -32,7 +32,7 @@ class Naming(NamedTuple):
 def name_pages(
     pages: Mapping[str, TypedNaming], drafts: set[str], words: Mapping[str, str]
 ) -> dict[str, Naming]:
-    """`pages` is by path, in reading order.
+    """Numbers and titles for `pages`, which are by path and in reading order.
 
     Drafts are not counted, so that the preview's numbers are the published ones.
     """
@@ -48,7 +48,10 @@ def name_pages(
 
 
 def count_on(typed: Sequence[int | None]) -> Iterator[int | None]:
-    """Fills each gap with the next free number, or with None if a later page has typed that."""
+    """Numbers a sequence: a typed number stays, and each None gets the next free number.
+
+    A None stays None if a later page has typed that number.
+    """
     reserved, used, last = set(typed), set(), 0
     for number in typed:
         if number is None:
@@ -63,7 +66,7 @@ def count_on(typed: Sequence[int | None]) -> Iterator[int | None]:
 
 
 def split_label(title: str, label: str) -> tuple[int | None, str]:
-    """Takes "Module 16. Reward" apart."""
+    """Splits "Module 16. Reward" into (16, "Reward"); (None, title) if it has no such label."""
     typed = re.match(rf"{re.escape(label)}\s+([0-9]{{1,6}})(?!\.?\w)[\s.:–—-]*", title, re.I)
     return (int(typed[1]), title[typed.end() :]) if typed else (None, title)
 

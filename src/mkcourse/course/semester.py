@@ -1,4 +1,4 @@
-"""Places typed dates in the course's term and time zone.
+"""Resolves typed dates against the semester's first day and time zone.
 
 As in YAML and iCalendar, a result is a `date`, or a `datetime` if it has a time of day.
 """
@@ -14,16 +14,18 @@ ANYWHERE_ON_EARTH = datetime.timezone(datetime.timedelta(hours=-12), "AoE")
 
 @dataclass(frozen=True, slots=True)
 class Semester:
+    """The `term_start` and `timezone` settings."""
+
     start: datetime.date | None
     timezone: datetime.tzinfo | None
 
     def resolve(self, typed: TypedDate) -> datetime.date | None:
-        """None for a week's day without a `start`, or off the calendar."""
+        """The calendar date; None if it counts weeks without a `start`, or is out of range."""
         day = self._day(typed.day) if isinstance(typed.day, TermDay) else typed.day
         return self._at(day, typed.time) if day and typed.time else day
 
     def timestamp(self, when: datetime.date) -> float:
-        """The moment at which `when` begins, as `time.time` counts."""
+        """The Unix time at which `when` begins."""
         if not isinstance(when, datetime.datetime):
             when = self._at(when, datetime.time())
         return when.timestamp()
@@ -35,7 +37,7 @@ class Semester:
         return later(self.start, datetime.timedelta(weeks=day.week - 1, days=into_week))
 
     def _at(self, day: datetime.date, time: datetime.time) -> datetime.datetime:
-        """Where the clocks repeat or skip this time, it is the later of its two readings."""
+        """Combines a day and a time. If a clock change makes that ambiguous, the later one wins."""
         zone = time.tzinfo or self.timezone or ANYWHERE_ON_EARTH
         moment = datetime.datetime.combine(day, time, zone)
         return max(moment, moment.replace(fold=1), key=datetime.datetime.timestamp)
@@ -46,7 +48,7 @@ def day_of(when: datetime.date) -> datetime.date:
 
 
 def later(day: datetime.date, by: datetime.timedelta) -> datetime.date | None:
-    """None past the calendar's end."""
+    """`day + by`, or None if that is out of `datetime`'s range."""
     try:
         return day + by
     except OverflowError:

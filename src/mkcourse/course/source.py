@@ -1,4 +1,4 @@
-"""Text that knows where each of its lines was typed."""
+"""A page's source text, with the file and line that each line came from."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ Visibility = Literal["public", "solution", "notes", "comment"]
 
 
 class Line(str):
-    """A string, so that it keeps its location on its way through Markdown's preprocessors."""
+    """A line of source with its location. It is a `str`, to survive Markdown's preprocessors."""
 
     location: Location
 
@@ -22,14 +22,17 @@ class Line(str):
 
 @dataclass(frozen=True, slots=True)
 class SourceSpan:
-    """A cell or a front-matter field. "inline" is a phrase of Markdown; "view" names a view."""
+    """A piece of a page's source: its body, a cell or a front-matter field.
+
+    The form "inline" is a phrase of Markdown; for "view", `text` is the name of a directive.
+    """
 
     text: str
     start: Location
     form: Literal["markdown", "inline", "html", "view"] = "markdown"
     visibility: Visibility = "public"
-    stub: "SourceSpan | None" = None  # what stands above a private cell, for everyone
-    origins: tuple[Location, ...] = ()  # of each line, where includes break the count
+    stub: "SourceSpan | None" = None  # the public stand-in shown above a private cell
+    origins: tuple[Location, ...] = ()  # each line's location, if it has includes
 
     def lines(self) -> list[Line]:
         texts = self.text.split("\n")
@@ -41,14 +44,12 @@ class SourceSpan:
 
 @dataclass(frozen=True, slots=True)
 class PageSource:
-    """All that rendering a page depends on."""
+    """The input to rendering one page: nothing else about the page affects its result."""
 
     path: str
     kind: str | None
     body: tuple[SourceSpan, ...]
-    fields: Mapping[str, tuple[SourceSpan, ...]] = field(
-        default_factory=dict
-    )  # apart from the body
+    fields: Mapping[str, tuple[SourceSpan, ...]] = field(default_factory=dict)  # `summary` and such
     front_matter: SourceSpan | None = None  # decks have options there
     # A notebook's outputs and their captions, by label, for other pages to show.
     embeds: Mapping[str, tuple[SourceSpan, SourceSpan]] = field(default_factory=dict)

@@ -21,24 +21,24 @@ class Publication(NamedTuple):
 
 
 class States:
-    """The states of pages at the moment `now`. A page with an unknown status is a draft."""
+    """Decides each page's state at the Unix time `now`. An unknown status makes a draft."""
 
-    def __init__(self, project: Project, term: Semester, now: float) -> None:
+    def __init__(self, project: Project, semester: Semester, now: float) -> None:
         own = project.extra.get("status")
         badges = [str(name).lower() for name in own] if isinstance(own, dict) else []
         self._known = {"", *OUR_STATUSES, *MATERIAL_STATUSES, *badges}
-        self._term, self._now = term, now
+        self._semester, self._now = semester, now
 
     def of(self, page: FrontMatter, modules: Sequence[FrontMatter]) -> Publication:
-        """`modules` are those around the page, nearest first. The nearest `release` holds."""
+        """A page's state and release date. `modules` are those that hold it, nearest first."""
         fronts = (page, *modules)
         typed = next((front.release for front in fronts if front.release), None)
-        release = (self._term.resolve(typed) or datetime.date.max) if typed else None
+        release = (self._semester.resolve(typed) or datetime.date.max) if typed else None
         if any(front.status == "draft" or front.status not in self._known for front in fronts):
             return Publication("draft", release)
         if page.status == "planned":
             return Publication("planned", release)
-        is_waiting = release and self._term.timestamp(release) > self._now
+        is_waiting = release and self._semester.timestamp(release) > self._now
         return Publication("unreleased" if is_waiting else "published", release)
 
     def unknown_statuses(self, fronts: Iterable[FrontMatter]) -> Iterator[Finding]:

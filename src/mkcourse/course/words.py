@@ -1,4 +1,4 @@
-"""The interface's words: ours, with the course's own over them."""
+"""The interface's text: `web/words.yml`, overridden by the course's own `words.yml`."""
 
 import re
 from functools import cache
@@ -45,6 +45,7 @@ def read_words(project: Project, settings: Settings) -> tuple[dict[str, str], li
 
 
 def _translation(key: str, value: Value) -> str:
+    """The course's text for one key. Raises `InputError` if its `{fields}` are not ours."""
     ours, text = _our_words()[key], value.text()
     rest = text
     for name in re.findall(r"\{\w+\}", ours):

@@ -1,4 +1,4 @@
-"""YAML as typed: each value is text, a list or a mapping, and knows its line."""
+"""Reads YAML into a tree that keeps every scalar as typed, and the line of every value."""
 
 import re
 from dataclasses import dataclass, replace
@@ -21,13 +21,14 @@ _NO_SPACE = re.compile(r"^[\w-]+:(?=\S)(?!\S*:\s)", re.MULTILINE)  # `og:title: 
 
 @dataclass(frozen=True, slots=True)
 class Value:
-    """A mapping's values are located at their keys; `start` is where their own text begins."""
+    """A YAML value. In a mapping, `location` is that of its key, and `start` that of its text."""
 
     data: "str | list[Value] | dict[str, Value]"
     location: Location
     start: Location
 
     def refuse(self, message: str, hint: str = "") -> InputError:
+        """A `bad-value` error at this value, for the caller to raise."""
         return InputError(BAD_VALUE.at(self.location, message, hint))
 
     def text(self) -> str:
@@ -70,9 +71,9 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", _timestamp)
 
 
 def read_yaml(text: str, start: Location) -> tuple[Value, Any]:
-    """The tree, and the same as ordinary data. Raises `InputError`."""
+    """The document as a `Value`, and also as plain Python data. Raises `InputError`."""
     try:
-        _hold_limits(text, start)
+        _check_limits(text, start)
         loader = _Loader(text)
         node = loader.get_single_node()
         if node is None:
@@ -97,8 +98,8 @@ def _at(start: Location, offset: int) -> Location:
     return replace(start, line=(start.line or 1) + offset)
 
 
-def _hold_limits(text: str, start: Location) -> None:
-    """Counts values as aliases would expand them, before anything is built."""
+def _check_limits(text: str, start: Location) -> None:
+    """Raises `InputError` if the YAML would be too deep or too large with its aliases expanded."""
     count = 0
     opened: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}

@@ -1,4 +1,4 @@
-"""Running a set of notebooks until every one of their runs holds."""
+"""Runs a set of notebooks, and reruns them until every run is up to date."""
 
 import os
 import threading
@@ -18,7 +18,7 @@ from mkcourse.execute.program import Program
 from mkcourse.execute.progress import Progress
 from mkcourse.execute.records import Record, Records
 
-MOST_KERNELS = 8
+MAX_KERNELS = 8
 SPARE_ROUNDS = 4  # beyond one for each notebook that may write
 
 
@@ -27,22 +27,24 @@ class Stopped(Exception):
 
 
 class Batch:
-    def __init__(self, records: Records, launchers: Launchers, timeout: int, shown: bool) -> None:
+    def __init__(
+        self, records: Records, launchers: Launchers, timeout: int, show_progress: bool
+    ) -> None:
         self.stop = threading.Event()
         self._records, self._launchers, self._timeout = records, launchers, timeout
-        self._progress = Progress(shown)
+        self._progress = Progress(show_progress)
 
     def run(self, programs: Sequence[Program], lock_file: Path) -> dict[str, Record]:
-        """Raises `Stopped` once `stop` is set."""
-        with self._only_batch(lock_file), self._progress:
-            held = {program.path: self._records.current(program) for program in programs}
-            latest = {path: record for path, record in held.items() if record}
-            latest |= self._run_together([each for each in programs if each.path not in latest])
-            self._settle(programs, latest)
+        """An up-to-date record for each program, by path. Raises `Stopped` once `stop` is set."""
+        with self._exclusive(lock_file), self._progress:
+            cached = {program.path: self._records.current(program) for program in programs}
+            latest = {path: record for path, record in cached.items() if record}
+            latest |= self._run_in_parallel([each for each in programs if each.path not in latest])
+            self._rerun_stale(programs, latest)
             return latest
 
-    def _settle(self, programs: Sequence[Program], latest: dict[str, Record]) -> None:
-        """One notebook may read what another writes, and an author may have saved meanwhile."""
+    def _rerun_stale(self, programs: Sequence[Program], latest: dict[str, Record]) -> None:
+        """Reruns notebooks whose inputs changed meanwhile, by another notebook or by the author."""
         last_tried: dict[str, tuple[set[str], str]] = {}
 
         def is_certain(program: Program) -> bool:
@@ -61,24 +63,24 @@ class Batch:
             changes = {
                 each.path: self._records.changes(each, latest[each.path]) for each in programs
             }
-            unsettled = list(filter(must_repeat, programs))
-            if not (unsettled and rounds_left):
+            stale = list(filter(must_repeat, programs))
+            if not (stale and rounds_left):
                 break
-            for program in unsettled:
+            for program in stale:
                 disturbed = latest[program.path].dependencies.disturbed
                 latest[program.path] = self._keep(program, *self._execute(program, disturbed))
         for program in programs:
             if names := changes[program.path]:
-                fault = [faults.unsettled(sorted(names))] if is_certain(program) else []
+                fault = [faults.unstable_inputs(sorted(names))] if is_certain(program) else []
                 record = self._records.accept(program, latest[program.path], names, *fault)
                 latest[program.path] = record
 
-    def _run_together(self, programs: Sequence[Program]) -> dict[str, Record]:
+    def _run_in_parallel(self, programs: Sequence[Program]) -> dict[str, Record]:
         if not programs:
             return {}
         self._progress.expect(len(programs))
         in_order = sorted(programs, key=lambda each: (each.first_imports, each.folder))
-        with ThreadPool(min(len(programs), _cores(), MOST_KERNELS)) as pool:
+        with ThreadPool(min(len(programs), _cores(), MAX_KERNELS)) as pool:
             results = pool.map(self._execute, in_order, chunksize=1)
         writes = Counter(name for _, record in results for name in record.dependencies.written)
         latest = {}
@@ -121,8 +123,8 @@ class Batch:
             raise Stopped
 
     @contextmanager
-    def _only_batch(self, lock_file: Path) -> Iterator[None]:
-        """Two builds share the files that notebooks write, so the second waits for the first."""
+    def _exclusive(self, lock_file: Path) -> Iterator[None]:
+        """Holds a lock against other builds, whose notebooks would write the same files."""
         from filelock import FileLock, Timeout
 
         lock = FileLock(lock_file)

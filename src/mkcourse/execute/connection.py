@@ -37,7 +37,7 @@ class Client(AsyncKernelClient):
             return False
 
     async def wait_until_listening(self, log: Path) -> None:
-        """`wait_for_ready`, less its fixed waits."""
+        """Waits until the kernel answers, like `wait_for_ready` without its fixed delays."""
         deadline = time.monotonic() + START_SECONDS
         self.kernel_info()
         while await self.is_alive() and time.monotonic() < deadline:
@@ -91,7 +91,7 @@ async def connect(program: Program, launcher: Launcher, trace: Trace) -> AsyncIt
 
 
 def _installed_kernel(program: Program, trace: Trace) -> Any:
-    """The kernel to start in place of our own Python, if any."""
+    """The kernel spec to start, or None to use our own Python. Raises `NoKernel`."""
     if program.is_python and program.kernel_name in OUR_PYTHON:
         return None
     manager, name = KernelSpecManager(), program.kernel_name.lower()

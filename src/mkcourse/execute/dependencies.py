@@ -1,4 +1,4 @@
-"""From a run's trace to what it depends on and what it wrote."""
+"""Works out from a run's trace what the run depends on and what it wrote."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from mkcourse.execute.trace import (
     ABSENT,
     FOLDER,
     Access,
-    Kind,
+    AccessKind,
     listing,
     presence,
     signature,
@@ -32,7 +32,7 @@ VARIABLES = (
     "PYTHONWARNINGS",
     "TZ",
 )
-FILE_KINDS: tuple[Kind, ...] = ("read", "write", "update", "look")
+FILE_KINDS: tuple[AccessKind, ...] = ("read", "write", "update", "look")
 SOFTWARE = re.compile(
     r"^/(etc|lib\w*|nix|run|s?bin|snap|usr(?!/src)|var/(cache|lib|run)|Library|System)(/|$)"
     r"|/lib/(python3|R/)|-packages(/|$)|\.so(\.|$)"
@@ -44,11 +44,13 @@ USES_DATES = re.compile(r"\b(?:st_|get)(?:m|c|birth)time|\bls +-\w*[lt]|\bdate +
 
 @dataclass(frozen=True, slots=True)
 class Dependencies:
+    """What a run read and wrote. The run is up to date while its `fingerprints` still match."""
+
     fingerprints: Mapping[Subject, str]
-    inputs: Mapping[int | None, frozenset[str]]  # by step
-    watched: frozenset[str]
+    inputs: Mapping[int | None, frozenset[str]]  # the course's files that each step read
+    watched: frozenset[str]  # the author's paths, whose changes the preview watches for
     written: frozenset[str]
-    disturbed: frozenset[str]  # changed during the run, by someone else for all we know
+    disturbed: frozenset[str]  # changed during the run, perhaps by another program
     used: frozenset[str]  # the author's paths that were seen in use
     used_network: bool
 
@@ -63,10 +65,10 @@ def dependencies(
     fingerprinter: Fingerprinter,
     disturbed_before: Collection[str],
 ) -> Dependencies:
-    """`disturbed_before` is from the run that this one repeats, if any."""
+    """Analyses a trace. `disturbed_before` is from the run that this one repeats, if any."""
     root = fingerprinter.root
     is_untraced = any(access.kind == "untraced" for access in accesses)
-    names: dict[Kind, set[str]] = defaultdict(set)
+    names: dict[AccessKind, set[str]] = defaultdict(set)
     first: dict[str, str] = {}  # each path's signature when the run first met it
     for kind, name, before in accesses:
         if kind == "quote" and presence(signature(root / name)) != "file":
@@ -103,10 +105,10 @@ def dependencies(
     if is_untraced:  # it wrote what it names and was not there, and what changes each time it runs
         written |= {name for name in names["quote"] if first[name] == ABSENT}
         written |= changed.intersection(disturbed_before)
-    written |= _other_names(root, written, changed - written)
+    written |= _aliases_of_written(root, written, changed - written)
 
     temporary = _temporary(names, written, first, fingerprints)
-    disturbed = (changed - written) | _moved_meanwhile(root, accesses, tested, first, written)
+    disturbed = (changed - written) | _changed_by_others(root, accesses, tested, first, written)
     fingerprints = {key: value for key, value in fingerprints.items() if key[1] not in temporary}
     watched = {name for _, name in fingerprints if _is_data(name)}
     subjects = _software_and_settings(names)
@@ -127,6 +129,7 @@ def dependencies(
 
 
 def is_inside(name: str) -> bool:
+    """Whether a path from the trace is inside the course's folder."""
     path = PurePath(name)
     return not path.anchor and ".." not in path.parts
 
@@ -142,14 +145,14 @@ def _is_data(name: str) -> bool:
 
 
 def _may_move_with(root: Path, name: str) -> bool:
-    """Whether a full path may have been made from a relative one, as `resolve` does."""
+    """Whether an absolute path may depend on where the course is, as one from `resolve` does."""
     path = PurePath(name)
     imported_from = (each for each in sys.path if not root.is_relative_to(each))
     return bool(path.anchor) and not any(map(path.is_relative_to, imported_from))
 
 
-def _other_names(root: Path, written: set[str], changed: set[str]) -> set[str]:
-    """Those changed paths that lead to a written file, or into a folder that the run renamed."""
+def _aliases_of_written(root: Path, written: set[str], changed: set[str]) -> set[str]:
+    """The changed paths that are links to a written file, or lie in a folder that was renamed."""
     if not changed:
         return set()
     targets = {os.path.realpath(root / name) for name in written}
@@ -157,7 +160,7 @@ def _other_names(root: Path, written: set[str], changed: set[str]) -> set[str]:
     return {n for n, path in paths.items() if targets & {*map(str, (path, *path.parents))}}
 
 
-def _moved_meanwhile(
+def _changed_by_others(
     root: Path,
     accesses: Sequence[Access],
     tested: set[str],
@@ -179,7 +182,7 @@ def _moved_meanwhile(
 
 
 def _temporary(
-    names: Mapping[Kind, set[str]],
+    names: Mapping[AccessKind, set[str]],
     written: set[str],
     first: Mapping[str, str],
     fingerprints: Mapping[Subject, str],
@@ -188,16 +191,17 @@ def _temporary(
     prefix = Path(tempfile.gettempdir(), tempfile.gettempprefix()).as_posix()
     new = {name for name in written if PurePath(name).anchor and first.get(name, ABSENT) == ABSENT}
     random = tuple(name for name in new if name.startswith(prefix))  # files, or whole folders
-    passing = {n for n in new if n.startswith(random) or fingerprints["file", n] == ABSENT}
+    transient = {n for n in new if n.startswith(random) or fingerprints["file", n] == ABSENT}
     # A library's logs and locks, with its looks at those of its other runs.
     littered = {PurePath(name).parent for name in written if not _is_data(name)}
     unread = (names["write"] | names["look"]) - names["read"] - names["update"]
     litter = {name for name in unread if PurePath(name).parent in littered}
     litter |= {name for name in names["list"] if PurePath(name) in littered}
-    return passing | {name for name in litter if not _is_data(name)}
+    return transient | {name for name in litter if not _is_data(name)}
 
 
 def _uses_dates(program: Program, root: Path, read: Iterable[str]) -> bool:
+    """Whether the code, or a script that it read, seems to look at files' modification times."""
     code = [step.code for step in program.steps]
     for name in read:
         if name.endswith((".py", ".sh")) and not PurePath(name).anchor:
@@ -206,7 +210,7 @@ def _uses_dates(program: Program, root: Path, read: Iterable[str]) -> bool:
     return any(map(USES_DATES.search, code))
 
 
-def _software_and_settings(names: Mapping[Kind, set[str]]) -> list[Subject]:
+def _software_and_settings(names: Mapping[AccessKind, set[str]]) -> list[Subject]:
     installed = sorted(name.removeprefix(sys.prefix + os.sep) for name in names["installed"])
     # Compiled code reads variables unseen. A library names its own after itself, such as
     # POLARS_MAX_THREADS, but another program may read any.
@@ -222,6 +226,7 @@ def _software_and_settings(names: Mapping[Kind, set[str]]) -> list[Subject]:
 def _inputs(
     program: Program, root: Path, accesses: Sequence[Access], written: set[str]
 ) -> dict[int | None, frozenset[str]]:
+    """The course's files and folders that each step read, and that the run did not write itself."""
     is_untraced = any(access.kind == "untraced" for access in accesses)
     quoted = {access.name for access in accesses if access.kind == "quote"}
     inputs: dict[int | None, set[str]] = defaultdict(set)

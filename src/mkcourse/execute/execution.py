@@ -56,7 +56,7 @@ class LimitedClient(NotebookClient):
 
 
 def execute(program: Program, root: Path, launcher: Launcher, timeout: int) -> Execution:
-    """Raises `OSError` if the launcher is closed meanwhile."""
+    """Runs a program in a new kernel. Raises `OSError` if the launcher is closed meanwhile."""
     trace = Trace(root, Path(tempfile.mkdtemp(dir=launcher.scratch), "trace"))
     trace.file.touch()
     if PYPLOT in program.first_imports:  # perhaps in the launcher, which is not traced
@@ -104,7 +104,7 @@ async def _execute(
             execution.longest_step = max(execution.longest_step, seconds)
             if executor.printed > OUTPUT_MEGABYTES * MEGABYTE:
                 notebook.cells[index].outputs.clear()
-                fault = faults.flooded(index, OUTPUT_MEGABYTES)
+                fault = faults.too_much_output(index, OUTPUT_MEGABYTES)
             if fault := fault or faults.in_reply(index, step, replies[index], trace.root):
                 execution.faults.append(fault)
                 if fault.is_fatal:

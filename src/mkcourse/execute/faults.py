@@ -1,4 +1,4 @@
-"""What can go wrong in a run, said for the author."""
+"""What can go wrong in a run, with messages and hints for the author."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,9 @@ CELL_TIMEOUT = Rule("cell-timeout", "error", "A notebook's cell runs for longer 
 KERNEL_DIED = Rule("kernel-died", "error", "A notebook's kernel ends in the middle of a cell.")
 NO_KERNEL = Rule("no-kernel", "error", "A notebook's kernel is not installed, or does not start.")
 DID_NOT_RAISE = Rule("cell-did-not-raise", "warning", "A `raises-exception` cell raises nothing.")
-UNSETTLED = Rule("unsettled-notebook", "error", "A notebook's inputs change each time it runs.")
+UNSTABLE_INPUTS = Rule(
+    "unsettled-notebook", "error", "A notebook's inputs change each time it runs."
+)
 
 OPT_OUT = "To publish its saved outputs, set `mkcourse: {execute: false}` in its metadata."
 FRAME = re.compile(r"\s*(?:Cell In ?\[(\d+)\], line |File (\S.*?):)(\d+)")
@@ -28,7 +30,7 @@ MESSAGE_CHARACTERS = 500
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """A finding that keeps its place while the prose around its step is edited."""
+    """A finding located by step, not by cell, so that it stays valid when prose is edited."""
 
     rule: Rule
     message: str
@@ -47,6 +49,7 @@ class Fault:
 
 
 def in_reply(index: int, step: Step, reply: dict[str, Any], root: Path) -> Fault | None:
+    """The fault, if any, in the kernel's reply to one step."""
     expected = step.may_raise and not step.is_probe
     if any(each.get("source") == "ask_exit" for each in reply.get("payload") or ()):
         return died(index)
@@ -62,9 +65,9 @@ def in_reply(index: int, step: Step, reply: dict[str, Any], root: Path) -> Fault
         if frame := FRAME.match(entry):
             if line is None and frame[1]:
                 line = int(frame[3])
-            place = scrub(f"{frame[2]}:{frame[3]}", root) if frame[2] else f"line {frame[3]}"
-            if not place.startswith("site-packages/") and (code := CURRENT_LINE.search(entry)):
-                frames.append(f"  {place}: {code[1].strip()}"[:MESSAGE_CHARACTERS])
+            where = scrub(f"{frame[2]}:{frame[3]}", root) if frame[2] else f"line {frame[3]}"
+            if not where.startswith("site-packages/") and (code := CURRENT_LINE.search(entry)):
+                frames.append(f"  {where}: {code[1].strip()}"[:MESSAGE_CHARACTERS])
     if len(frames) == 1 and line:
         frames.clear()  # the finding stands at that line
     elif len(frames) > FRAMES_SHOWN:
@@ -99,7 +102,7 @@ def died(step: int) -> Fault:
     return Fault(KERNEL_DIED, "The kernel died while running this cell.", hint, step)
 
 
-def flooded(step: int, megabytes: int) -> Fault:
+def too_much_output(step: int, megabytes: int) -> Fault:
     message = f"This cell's output is over the limit of {megabytes} MB."
     return Fault(OVER_LIMIT, message, "Print a sample or a summary.", step)
 
@@ -109,10 +112,10 @@ def no_kernel(reason: str) -> Fault:
     return Fault(NO_KERNEL, message, f"See `jupyter kernelspec list`. {OPT_OUT}")
 
 
-def unsettled(names: list[str]) -> Fault:
+def unstable_inputs(names: list[str]) -> Fault:
     message = f"This notebook's inputs kept changing as it ran: {', '.join(names[:3])}."
     hint = "Two notebooks must not feed each other, and no other program may be writing these."
-    return Fault(UNSETTLED, message, hint)
+    return Fault(UNSTABLE_INPUTS, message, hint)
 
 
 STOPPED = Fault(KERNEL_DIED, "This notebook was stopped before it finished.", "Build again.")

@@ -1,4 +1,4 @@
-"""Fingerprints of what a run depended on, in terms that hold in a copy of the course."""
+"""Fingerprints of what a run depended on. They stay the same in a copy of the course."""
 
 import os
 import sys
@@ -32,14 +32,16 @@ Aspect = Literal[
     "root",  # where the course is
     "course",  # which files it has
 ]
-Subject = tuple[Aspect, str]
+Subject = tuple[Aspect, str]  # what is fingerprinted: an aspect of a path or a variable
 COURSE: Subject = ("course", "")
 
 # Within one tick of a file system's clock, a second write can leave the signature unchanged.
-SETTLED_SECONDS = 2
+CLOCK_TICK_SECONDS = 2
 
 
 class Fingerprinter:
+    """Computes the current fingerprint of a `Subject`, and caches the digests of files."""
+
     def __init__(self, root: Path, cache: Cache) -> None:
         self.root = root
         self._cache = cache
@@ -76,7 +78,7 @@ class Fingerprinter:
         return {name for name in course_files(self.root) if not is_notebook(self.root / name)}
 
     def _installed(self, names: list[str]) -> str:
-        """Hundreds of files, so they are read only when one of them has been written."""
+        """One digest of many installed files, which are read only when one has been rewritten."""
         files = [os.path.join(sys.prefix, name) for name in names]  # noqa: PTH118
         key = digest("installed", "\n".join(files), "\n".join(map(signature, files)))
         return self._cache.remember(key, lambda: digest(*map(self._content, files)))
@@ -91,7 +93,7 @@ class Fingerprinter:
             return content
         try:
             status = file.stat()
-            if time.time() - max(status.st_mtime, status.st_ctime) < SETTLED_SECONDS:
+            if time.time() - max(status.st_mtime, status.st_ctime) < CLOCK_TICK_SECONDS:
                 return file_digest(file)
             if status.st_size > MEGABYTE:  # a data set is not read through on every build
                 content = self._cache.remember(digest(name, current), lambda: file_digest(file))

@@ -32,6 +32,8 @@ class NoKernel(Exception):
 
 
 class Launcher:
+    """A process that has imported slow modules, and starts kernels on request."""
+
     def __init__(
         self, modules: tuple[str, ...], environment: dict[str, str], folder: Path | None
     ) -> None:
@@ -40,7 +42,7 @@ class Launcher:
         no_settings = self.scratch / "matplotlibrc"  # in place of the user's personal ones
         no_settings.touch()
         self.users = 0
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._process = subprocess.Popen(
             command_for("launcher", str(self.scratch), *modules),
             stdin=subprocess.PIPE,
@@ -59,7 +61,7 @@ class Launcher:
 
     def start(self, **request: Any) -> int:
         """Starts a kernel and gives its process id."""
-        with self._turn:
+        with self._lock:
             _send(self._process, request)
             assert self._process.stdout
             replies = (line for line in self._process.stdout if line.startswith(b'{"reply"'))
@@ -73,7 +75,7 @@ class Launcher:
 
 
 class Launchers:
-    """A few stay warm between runs, so that a code edit in the preview waits for no imports."""
+    """A pool of launchers. A few stay alive, so that the preview's reruns wait for no imports."""
 
     def __init__(self) -> None:
         self._by_key: dict[str, Launcher] = {}
@@ -110,12 +112,12 @@ class Launchers:
 
 
 def can_supervise(program: Program) -> bool:
-    """A supervised process cannot gain privileges, which `sudo` needs to."""
+    """Whether seccomp can trace this program: only on Linux, and not if it uses `sudo`."""
     return CAN_SUPERVISE and not any(re.search(r"\bsudo\b", step.code) for step in program.steps)
 
 
 def _environment() -> dict[str, str]:
-    """The same sources give the same outputs, whoever runs them and on however many cores."""
+    """A kernel's environment, set so that outputs do not depend on the user or number of cores."""
     defaults = {"PYTHONHASHSEED": "0"}
     if not any(name in os.environ for name in THREAD_VARIABLES):
         defaults |= dict.fromkeys(THREAD_VARIABLES, "1")

@@ -37,7 +37,7 @@ OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)
 
 
 def tidy(outputs: Iterable[Output], root: Path) -> list[Output]:
-    """Plain dicts, with streams merged and without the machine's paths or the run's accidents."""
+    """Outputs as plain dicts, with streams merged, and without local paths or random ids."""
     tidied = []
     for output in _merged(json.loads(json.dumps(list(outputs)))):
         if "execution_count" in output:
@@ -47,7 +47,7 @@ def tidy(outputs: Iterable[Output], root: Path) -> list[Output]:
                 output[key] = _scrub_all(output[key], root)
         for kind, data in output.get("data", {}).items():
             if kind in ("image/svg+xml", "text/html"):
-                data = _steady_ids(SVG_DATE.sub("", data))
+                data = _stable_ids(SVG_DATE.sub("", data))
             if kind.startswith("text/") or kind.endswith(("json", "xml", "javascript")):
                 output["data"][kind] = _scrub_all(data, root)
         tidied.append(output)
@@ -59,6 +59,7 @@ def fingerprint(outputs: object) -> str:
 
 
 def scrub(text: str, root: Path) -> str:
+    """The text without this machine's paths, memory addresses and execution counts."""
     for pattern, replacement in (*NOISE, *_folders(root)):
         text = pattern.sub(replacement, text)
     return text
@@ -93,7 +94,7 @@ def _folders(root: Path) -> list[tuple[re.Pattern[str], str]]:
 
 
 def _merged(outputs: list[Output]) -> Iterator[Output]:
-    """How a kernel cuts and interleaves its two streams depends on timers, so they are parted."""
+    """Joins adjacent stream outputs into one stdout and one stderr: their mix depends on timing."""
     for is_stream, group in groupby(outputs, lambda output: output["output_type"] == "stream"):
         if not is_stream:
             yield from group
@@ -105,8 +106,8 @@ def _merged(outputs: list[Output]) -> Iterator[Output]:
             yield {"output_type": "stream", "name": name, "text": text}
 
 
-def _steady_ids(markup: str) -> str:
-    """Ids from the content, so that different figures on one page still have different ids."""
+def _stable_ids(markup: str) -> str:
+    """Replaces random ids with ones from the content, which still differ between figures."""
     ids = {name: index for index, name in enumerate(dict.fromkeys(RANDOM_ID.findall(markup)))}
     if not ids:
         return markup

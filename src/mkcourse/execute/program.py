@@ -18,6 +18,8 @@ INERT_MAGIC = re.compile(r"^%matplotlib +inline *$", re.MULTILINE)
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """One piece of code for the kernel: a cell's, or that of the probe that follows the cell."""
+
     cell: Cell
     code: str
     is_probe: bool = False
@@ -27,7 +29,7 @@ class Step:
         return "raises-exception" in self.cell.tags
 
     def at(self, line: int | None) -> Location:
-        """The place of a line of `code`."""
+        """The location in the notebook of a line of `code`."""
         if line is None or self.is_probe:
             return self.cell.at()
         return self.cell.at(self.cell.source.count("\n") - self.code.count("\n") + line)

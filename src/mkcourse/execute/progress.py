@@ -5,14 +5,14 @@ from typing import Any
 
 
 class Progress:
-    def __init__(self, shown: bool) -> None:
-        self._shown = shown
+    def __init__(self, enabled: bool) -> None:
+        self._enabled = enabled
         self._running: list[str] = []
         self._total = self._begun = 0
         self._bar: Any = None
 
     def __enter__(self) -> None:
-        if self._shown and sys.stderr.isatty():
+        if self._enabled and sys.stderr.isatty():
             from rich import progress
             from rich.console import Console
 
@@ -36,7 +36,7 @@ class Progress:
         self._total = count
 
     def start(self, path: str) -> None:
-        if self._shown and not self._bar:
+        if self._enabled and not self._bar:
             sys.stderr.write(f"Running {path}\n")
         self._running.append(path)
         self._begun += 1

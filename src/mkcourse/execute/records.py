@@ -1,4 +1,4 @@
-"""Past runs, and whether each still holds."""
+"""The cache of past runs, and whether each is still up to date."""
 
 import threading
 import time
@@ -20,7 +20,7 @@ NETWORK_SECONDS = 23 * 3600  # short of a day, so that a daily build never just 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """A run by step rather than by cell, so that it outlasts edits to the prose."""
+    """A cached run. It is indexed by step, not by cell, so that it survives edits to the prose."""
 
     outputs: Sequence[Sequence[Output]]
     fingerprint: str
@@ -58,16 +58,16 @@ class Record:
 
 
 @cache
-def _running_code() -> str:
-    """The rest of mkcourse cannot change what a notebook gives."""
+def _source_digest() -> str:
+    """A digest of this package's source. The rest of mkcourse cannot change a run's outputs."""
     return digest(*map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))
 
 
 class Records:
-    """Failures and untraced runs are kept for as long as this process, and the rest on disk."""
+    """Stores records on disk; those of failed and untraced runs, only in memory."""
 
     def __init__(self, root: Path, folder: Path, timeout: int) -> None:
-        self._cache, self._timeout = Cache(folder, version=_running_code), timeout
+        self._cache, self._timeout = Cache(folder, version=_source_digest), timeout
         self._in_memory: Mapping[str, tuple[str, Record]] = {}
         self._lock = threading.RLock()
         self.fingerprinter = Fingerprinter(root, self._cache)
@@ -76,16 +76,18 @@ class Records:
         return digest(installation(), program.key)
 
     def current(self, program: Program) -> Record | None:
+        """The program's record, if it has one that is up to date."""
         key = self.key(program)
         latest_key, latest = self._in_memory.get(program.path, ("", None))
         with self._lock:
             stored = self._cache.get(key)
         for record in (stored, latest if latest_key == key else None):
-            if record and self._is_in_time(record) and not self.changes(program, record):
+            if record and self._is_within_time_limits(record) and not self.changes(program, record):
                 return record
         return None
 
-    def _is_in_time(self, record: Record) -> bool:
+    def _is_within_time_limits(self, record: Record) -> bool:
+        """Whether the run fits today's timeout and, if it used the network, is recent."""
         is_recent = 0 <= time.time() - record.started < NETWORK_SECONDS
         has_expired = record.dependencies.used_network and not is_recent
         return record.longest_step <= self._timeout and not has_expired
@@ -126,7 +128,7 @@ class Records:
                 self._cache.put(key, record)
 
     def accept(self, program: Program, record: Record, names: set[str], *faults: Fault) -> Record:
-        """Makes a run hold in spite of the changes to `names`, until the next change."""
+        """Marks a record as up to date despite the changes to `names`, until the next change."""
         found = record.dependencies
         subjects = {each for each in found.fingerprints if each[1] in names or each == COURSE}
         subjects |= {("file", name) for name in names if found.is_untraced}

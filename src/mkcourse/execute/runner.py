@@ -1,4 +1,4 @@
-"""The way in: a notebook's `Run`, from the cache or from a kernel."""
+"""The package's entry point: gives a notebook's `Run`, from the cache or from a kernel."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Runner:
-    """One thread may be in `run` while others call the rest."""
+    """Runs notebooks and caches the results. While one thread is in `run`, others may call in."""
 
     def __init__(self, root: Path, cache_folder: Path, timeout: int) -> None:
         self._root, self._cache_folder, self._timeout = root.resolve(), cache_folder, timeout
@@ -26,7 +26,7 @@ class Runner:
         self._batches: set[Batch] = set()
 
     def cached(self, notebook: Notebook) -> Run | None:
-        """The run that still holds for this notebook, if there is one. It starts no kernel."""
+        """The notebook's run if it is up to date, or else None. It starts no kernel."""
         if not notebook.execute:
             return _saved_run(notebook, self._root)
         program = Program.of(notebook)
@@ -38,7 +38,7 @@ class Runner:
     def run(self, notebooks: Sequence[Notebook], *, progress: bool) -> dict[str, Run]:
         """Every notebook's run by its path, starting kernels only for those that need one.
 
-        Give it all of a course's notebooks: one that holds now may read what another will write.
+        Give it all of a course's notebooks: an up-to-date one may read what another will write.
         """
         cached = {notebook.path: self.cached(notebook) for notebook in notebooks}
         runs = {path: run for path, run in cached.items() if run}
@@ -76,7 +76,7 @@ class Runner:
 
 
 def _saved_run(notebook: Notebook, root: Path) -> Run:
-    """Nothing was traced, so its inputs are the helpers beside it that its code imports."""
+    """A `Run` of the outputs saved in the file. Its inputs are the helpers that it imports."""
     folder = (root / notebook.path).parent
     files = (file for pattern in ("*.py", "*/*.py") for file in folder.glob(pattern))
     helpers = [file.relative_to(root).as_posix() for file in files]

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-Kind = Literal[
+AccessKind = Literal[
     "step",  # the name is the index of the step that starts
     "read",  # opened for reading
     "write",  # created, overwritten or removed
@@ -28,10 +28,17 @@ Kind = Literal[
     "untraced",  # from here on, code that cannot be traced is at work
     "survey",  # a file of the course, as it stood at that moment
 ]
-UNSIGNED: tuple[Kind, ...] = ("step", "installed", "variable", "program", "network", "untraced")
+WITHOUT_SIGNATURE: tuple[AccessKind, ...] = (
+    "step",
+    "installed",
+    "variable",
+    "program",
+    "network",
+    "untraced",
+)
 
 ABSENT, FOLDER = "absent", "folder"
-LITTER = {".DS_Store", ".cache", ".git", ".ipynb_checkpoints", "__pycache__"}
+IGNORED_NAMES = {".DS_Store", ".cache", ".git", ".ipynb_checkpoints", "__pycache__"}
 NOT_SOURCES = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "sitemap.xml"}
 # These describe a terminal, a login or a CI job, and differ from one to the next.
 SESSION_VARIABLE = re.compile(
@@ -43,13 +50,13 @@ SESSION_VARIABLE = re.compile(
 
 
 class Access(NamedTuple):
-    kind: Kind
+    kind: AccessKind
     name: str  # a path is from the root, unless it is outside and was given in full
     before: str  # its signature, listing or digest at the time
 
 
 def signature(file: str | Path) -> str:
-    """Changes whenever a file is written. It means nothing on another machine."""
+    """A file's size, inode and times, which change on any write; or `ABSENT`, or `FOLDER`."""
     try:
         status = os.stat(file)  # noqa: PTH116
     except (OSError, ValueError):
@@ -65,12 +72,13 @@ def file_digest(file: Path) -> str:
 
 
 def presence(signed: str) -> str:
+    """Reduces a signature to "file", `FOLDER` or `ABSENT`."""
     return signed if signed in (ABSENT, FOLDER) else "file"
 
 
 def listing(folder: Path) -> str:
     try:
-        return "/".join(sorted({entry.name for entry in folder.iterdir()} - LITTER))
+        return "/".join(sorted({entry.name for entry in folder.iterdir()} - IGNORED_NAMES))
     except OSError:
         return ""
 
@@ -85,16 +93,18 @@ def course_files(root: Path) -> Iterator[str]:
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(set(folders) - LITTER - {"node_modules"})
-        yield from (f"{name}/{file}".removeprefix("./") for file in files if file not in LITTER)
+        folders[:] = sorted(set(folders) - IGNORED_NAMES - {"node_modules"})
+        yield from (
+            f"{name}/{file}".removeprefix("./") for file in files if file not in IGNORED_NAMES
+        )
 
 
 class Trace:
     def __init__(self, root: Path, file: Path) -> None:
         self.root, self.file = root, file
 
-    def add(self, kind: Kind, *names: str) -> int:
-        """Gives the log's new size."""
+    def add(self, kind: AccessKind, *names: str) -> int:
+        """Appends an access for each name, and returns the log's new size."""
         lines = [json.dumps([kind, name, self._before(kind, name)]) + "\n" for name in names]
         # Opened each time, so that the log survives a crash, and a fork that closes its files.
         with suppress(OSError), self.file.open("ab", buffering=0) as log:
@@ -103,6 +113,7 @@ class Trace:
         return 0
 
     def add_untraced(self) -> None:
+        """Notes that accesses may be missed from here on, and the state of every course file."""
         self.add("untraced", "")
         self.add("survey", *course_files(self.root))
 
@@ -110,8 +121,8 @@ class Trace:
         whole_lines = self.file.read_bytes().split(b"\n")[:-1]
         return [Access(*json.loads(line)) for line in whole_lines]
 
-    def _before(self, kind: Kind, name: str) -> str:
-        if kind in UNSIGNED:
+    def _before(self, kind: AccessKind, name: str) -> str:
+        if kind in WITHOUT_SIGNATURE:
             return ""
         if kind == "content":
             return file_digest(self.root / name)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _ORIGIN = "http://course.invalid/"  # no such host can exist; we answer its requests ourselves
 _DOCUMENT = '<!doctype html><meta charset="utf-8"><title>{}</title><body>{}'
-_SETTLED = """async () => {
+_WAIT_FOR_PICTURES_AND_FONTS = """async () => {
   await Promise.allSettled([...document.images].map((image) => image.decode()));
   await document.fonts.ready;
 }"""
@@ -31,7 +31,7 @@ _SETTLED = """async () => {
 
 @contextmanager
 def deck_viewer(site: Site, *, online: bool) -> Iterator[Callable[[Page], "Tab"]]:
-    """Gives a function that shows every slide of a deck at full size.
+    """Yields a function that opens a deck in a browser tab, with every slide at full size.
 
     Pictures from other hosts are fetched only if `online`, and nothing else ever is.
     """
@@ -58,7 +58,7 @@ def deck_viewer(site: Site, *, online: bool) -> Iterator[Callable[[Page], "Tab"]
         decks[unquote(page.url)] = html.encode()
         tab.goto(f"{_ORIGIN}{page.url}?view=sheets")
         tab.wait_for_selector("course-deck[ready]:not(:has(course-slider:not([ready])))")
-        tab.evaluate(_SETTLED)
+        tab.evaluate(_WAIT_FOR_PICTURES_AND_FONTS)
         return tab
 
     try:
@@ -79,11 +79,11 @@ def _launch(playwright: "Playwright") -> "Browser":
 
 
 def _source(site: Site, uri: str) -> Source | None:
-    """What a deck's page might ask for."""
+    """The file at a path of the site: one of our outputs, or else one of the theme's overrides."""
     source = output_at(site, uri)
-    return site.derived(_themed).get(uri) if source is None else source
+    return site.derived(_override_files).get(uri) if source is None else source
 
 
-def _themed(site: Site) -> dict[str, Path]:
+def _override_files(site: Site) -> dict[str, Path]:
     folder = site.project.overrides
     return {f.relative_to(folder).as_posix(): f for f in folder.rglob("*") if f.is_file()}

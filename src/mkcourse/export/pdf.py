@@ -30,7 +30,7 @@ _BLANKED_DATES = re.compile(rb"/Producer \(Skia/PDF[^)]*\)\s+ {30}")
 
 
 def decks_named(site: Site, ids: Sequence[str]) -> list[Page]:
-    """Without `ids`, all that this build has."""
+    """The decks with these ids, or all published decks if there are none. Raises `CannotRun`."""
     decks = [_deck_named(site, name) for name in ids] or [*site.derived(_file_names)]
     if not decks:
         raise CannotRun("There is no published page with `kind: deck`.")
@@ -38,7 +38,7 @@ def decks_named(site: Site, ids: Sequence[str]) -> list[Page]:
 
 
 def _deck_named(site: Site, name: str) -> Page:
-    """By its id or, since decks may share one, by the name of its PDF file."""
+    """The deck with this id or, since decks may share an id, with this name of a PDF file."""
     names = site.derived(_file_names)
     found = [page for page in site.course.candidates(name) if page in names]
     if len(found) == 1:
@@ -53,7 +53,7 @@ def _deck_named(site: Site, name: str) -> Page:
 
 
 def _file_names(site: Site) -> dict[Page, str]:
-    """Less the suffix. They differ even where letter case does not count."""
+    """A file name for each published deck, without a suffix, and unique even ignoring case."""
     names: dict[Page, str] = {}
     taken: set[str] = set()
     for page in filter(site.privacy.is_shown, site.course.of_kind("deck")):
@@ -65,7 +65,7 @@ def _file_names(site: Site) -> dict[Page, str]:
 
 
 def write_pdfs(site: Site, decks: Sequence[Page], folder: Path) -> Iterator[Path]:
-    """Gives each file as it is written. If one would replace the author's own, none is written."""
+    """Writes and yields each deck's PDF. Writes none if any would replace an author's own file."""
     files = {page: folder / f"{site.derived(_file_names)[page]}.pdf" for page in decks}
     if others := [str(f) for f in files.values() if os.path.lexists(f) and not _is_exported(f)]:
         raise CannotRun(
@@ -74,12 +74,12 @@ def write_pdfs(site: Site, decks: Sequence[Page], folder: Path) -> Iterator[Path
         )
     with deck_viewer(site, online=True) as show:
         for page, file in files.items():
-            _write_whole(file, _as_pdf(show(page), site.project.site_url))
+            _write_atomically(file, _as_pdf(show(page), site.project.site_url))
             yield file
 
 
 def _is_exported(file: Path) -> bool:
-    """Whether it is as `_as_pdf` made it. An editor rewrites a PDF, or appends a revision."""
+    """Whether `_as_pdf` wrote this file and no editor has rewritten or appended to it since."""
     try:
         data = file.read_bytes()
     except OSError:
@@ -87,8 +87,8 @@ def _is_exported(file: Path) -> bool:
     return bool(_BLANKED_DATES.search(data)) and data.count(b"\nstartxref") == 1
 
 
-def _write_whole(file: Path, data: bytes) -> None:
-    """A full disk or an interruption leaves the file as it was."""
+def _write_atomically(file: Path, data: bytes) -> None:
+    """Writes a file through a temporary one, so that a failure leaves it as it was."""
     real = file.resolve()
     partial = real.with_name(f".{real.name}.partial")
     try:

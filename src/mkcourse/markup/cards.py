@@ -1,4 +1,4 @@
-"""The fences that hold YAML. Their text is Markdown, and each is a macro in `cards.html`."""
+"""Renders the fences that hold YAML, such as `box` and `flow`, with the macros of `cards.html`."""
 
 import re
 from itertools import groupby
@@ -23,7 +23,7 @@ def _text(value: Value | None) -> str:
     return value.text() if value else ""
 
 
-def _phrase(context: ParseContext, value: Value | None) -> Markup:
+def _inline(context: ParseContext, value: Value | None) -> Markup:
     return context.inline(value.text(), value.start) if value else Markup()
 
 
@@ -39,7 +39,7 @@ def _conversation(context: ParseContext, spec: Value) -> str:
         return {
             "role": role.lower() if is_known else "assistant",
             "name": context.words[f"role_{role.lower()}"] if is_known else role,
-            "model": _phrase(context, keys.get("model")),
+            "model": _inline(context, keys.get("model")),
             "side": _text(keys.get("side")),
             "content": _blocks(context, keys["content"]),
         }
@@ -55,7 +55,7 @@ def _box(context: ParseContext, spec: Value) -> str:
     if not keys.keys() & {"title", "content"}:
         raise spec.refuse("This box is empty.", "Give it a `title` or some `content`.")
     html = _html(context).box(
-        title=_phrase(context, keys.get("title")),
+        title=_inline(context, keys.get("title")),
         content=_blocks(context, keys.get("content")),
         tone=choice(keys.get("tone"), TONES, "accent"),
         align=choice(keys.get("align"), ("left", "center", "right")),
@@ -69,20 +69,21 @@ def _flow(context: ParseContext, spec: Value) -> str:
     def step(value: Value) -> tuple[Markup, Markup, str]:
         is_title = isinstance(value.data, str)
         keys = {"title": value} if is_title else entries(context, value, "title", "text", "tone")
-        title, text = _phrase(context, keys.get("title")), _phrase(context, keys.get("text"))
+        title, text = _inline(context, keys.get("title")), _inline(context, keys.get("text"))
         return title, text, choice(keys.get("tone"), TONES, "muted")
 
     def row(value: Value) -> tuple[Markup, list[tuple[Markup, Markup, str]]]:
         keys = entries(context, value, "title", "steps", needs="steps")
-        return _phrase(context, keys.get("title")), list(map(step, keys["steps"].items()))
+        return _inline(context, keys.get("title")), list(map(step, keys["steps"].items()))
 
     keys = entries(context, spec, "rows", "caption", needs="rows")
     rows = list(map(row, keys["rows"].items()))
     longest = max((len(steps) for _, steps in rows), default=0)
-    return str(_html(context).flow(rows, longest, _phrase(context, keys.get("caption"))))
+    return str(_html(context).flow(rows, longest, _inline(context, keys.get("caption"))))
 
 
-def _address(value: Value) -> str:
+def _web_url(value: Value) -> str:
+    """The value as a URL. Raises `InputError` for any scheme but http and https."""
     scheme = re.match(r"([^/?#]*):", value.text())
     if scheme and scheme[1].lower() not in ("http", "https"):
         hint = "Give an `https://` address, or a file's path from this page."
@@ -99,7 +100,7 @@ def _iframe(context: ParseContext, spec: Value) -> str:
         context.report(UNSUPPORTED.at(keys[key].location, f"`{key}` has no effect here.", hint))
     width = _text(keys.get("width")) or "100%"
     html = _html(context).iframe(
-        src=_address(keys["src"]),
+        src=_web_url(keys["src"]),
         title=_text(keys.get("title")),
         width=width if re.fullmatch(r"[0-9]{1,3}%", width) else f"{number(keys['width']):g}px",
         height=number(keys.get("height")) or 420,
@@ -118,7 +119,7 @@ def _builtwith(context: ParseContext, spec: Value) -> str:
     html = _html(context).builtwith(
         label=_text(keys.get("label")) or context.words["built_with"],
         name=repo or "mkcourse",
-        url=_address(keys["url"]) if "url" in keys else repo and f"https://github.com/{repo}",
+        url=_web_url(keys["url"]) if "url" in keys else repo and f"https://github.com/{repo}",
         stars=stars if stars[:1].isdigit() else "",
         icon=switch(keys.get("icon"), default=True),
     )

@@ -12,7 +12,7 @@ UNSUPPORTED = Rule("unsupported-option", "warning", "An option of another tool h
 
 
 def entries(context: ParseContext, value: Value, *known: str, needs: str = "") -> dict[str, Value]:
-    """A mapping's entries that have a value. Any other key than those `known` is reported."""
+    """A mapping's non-empty entries. Reports keys that are not `known`, and requires `needs`."""
     found = {key.lower(): entry for key, entry in value.mapping().items() if entry.data}
     for key in sorted(found.keys() - set(known)):
         hint = did_you_mean(key, known, f"The keys are {', '.join(known)}.")

@@ -1,4 +1,4 @@
-"""The helpers that code imports, read from its text, for where a run cannot tell."""
+"""Finds the helper modules that code imports by reading it, for when it has not been run."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ _IMPORT = re.compile(r"(?m)^[ \t]*(?:from +[\w.]+ +)?import +[\w., ]*")
 
 
 def imported(root: Path, code: str, candidates: Iterable[str]) -> frozenset[str]:
-    """Those of these paths that `code` imports, itself or through each other."""
+    """The paths among `candidates` that `code` imports, directly or through each other."""
     modules = {path: _module_name(path) for path in candidates if path.endswith(".py")}
     found: set[str] = set()
     waiting = [code]

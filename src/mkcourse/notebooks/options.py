@@ -1,4 +1,4 @@
-"""What an author can say about a cell: its tags, and its leading `#| key: value` lines."""
+"""Reads and checks a cell's tags and its leading `#| key: value` options."""
 
 import re
 from collections.abc import Iterable
@@ -93,6 +93,7 @@ def check_labels(cells: Iterable[Cell]) -> Iterable[Finding]:
 
 
 def _meant(word: str, known: set[str], cutoff: float) -> str | None:
+    """The known name that `word` is probably a typo for, if any."""
     if word in known or word in FOREIGN:
         return None
     return closest(word, [name for name in known if name[0] == word[:1].lower()], cutoff)

@@ -1,6 +1,6 @@
-"""What is derived from a linked `Site`, for one audience.
+"""Turns a linked `Site` into the pages and files that one audience gets.
 
-Other layers call the modules here: `page` writes a page, `files` and `assets` give the files
-beside the pages, `directives` lists the `<!-- name -->` views, and `generated` the pages that
-nobody wrote. The folders hold the features that these put together.
+`page` writes a page, `outputs` and `assets` give the other files, `directives` lists the `<!-- name
+-->` views, and `generated` adds the pages that have no source file. The folders hold the features
+that these put together.
 """

@@ -21,7 +21,7 @@ _CUSTOM_ELEMENT = re.compile(r"<course-([a-z-]+)")
 
 @cache
 def asset_files() -> Mapping[str, Path | bytes]:
-    """Each file or its bytes, by its path in the site. They are the same for every course."""
+    """Our asset files, or their bytes, by path in the site. Every course gets the same."""
     files = [file for name in ("scripts", "vendor") for file in (FOLDER / name).rglob("*")]
     copied: dict[str, Path | bytes] = {
         _uri(file): file
@@ -33,7 +33,7 @@ def asset_files() -> Mapping[str, Path | bytes]:
 
 
 def _uri(file: Path) -> str:
-    """A browser refuses a module that is not served as JavaScript, as `.mjs` is not by nginx."""
+    """An asset's path in the site. `.mjs` becomes `.js`, which nginx serves as JavaScript."""
     name = file.with_suffix(".js") if file.suffix == ".mjs" else file
     return f"{HOME}/{name.relative_to(FOLDER).as_posix()}"
 
@@ -49,7 +49,7 @@ def _scripts() -> frozenset[str]:
 
 
 def with_assets(writer: Writer, html: Markup) -> Markup:
-    """`<course-NAME>` is defined by `scripts/NAME.js`."""
+    """Adds the styles and scripts that `html` uses: `scripts/NAME.js` for `<course-NAME>`."""
     names = sorted(_scripts().intersection(_CUSTOM_ELEMENT.findall(html)))
     scripts = [writer.url(f"{HOME}/scripts/{name}.js") for name in names]
     styles = [writer.url(MATH_STYLE_SHEET)] if 'class="katex' in html else []

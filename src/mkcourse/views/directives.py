@@ -1,4 +1,4 @@
-"""What an author can place with `<!-- name -->`. Each has one function, in `DIRECTIVES`."""
+"""The views that an author can insert with `<!-- name -->`, each written by one function."""
 
 from mkcourse.views.layout import contents, references, roadmap
 from mkcourse.views.learner import prerequisites, review

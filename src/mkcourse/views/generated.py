@@ -4,20 +4,20 @@ from collections.abc import Iterator, Mapping
 
 from mkcourse.course.documents import Document
 from mkcourse.course.front_matter import FrontMatter
-from mkcourse.course.model import GENERATED, Course, thread_place
+from mkcourse.course.model import GENERATED, Course, thread_path
 from mkcourse.course.outline import title_from_name
 from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.findings import Location
 from mkcourse.markup.nodes import Directive, Question, RenderedPage
 from mkcourse.notebooks.model import Notebook
 
-OTHER_NAMES = {"review": "review-questions", "map": "prerequisite-map"}  # if a page has the id
+FALLBACK_IDS = {"review": "review-questions", "map": "prerequisite-map"}  # if a page has the id
 
 
 def generated_pages(
     course: Course, rendered: Mapping[str, RenderedPage], words: Mapping[str, str]
 ) -> dict[str, Document]:
-    """By their paths."""
+    """The generated documents, by path."""
     documents: dict[str, Document] = {}
     for document in (*_thread_pages(course), *_learner_pages(course, rendered, words)):
         documents.setdefault(document.path, document)
@@ -25,21 +25,21 @@ def generated_pages(
 
 
 def _thread_pages(course: Course) -> Iterator[Document]:
-    """One for each thread that its author has not given a page."""
+    """A page for each thread that the author has not written one for."""
     for page in course.pages.values():
         for name in page.front.threads if page.state == "published" else ():
             if not course.thread(name.text):
-                place = thread_place(name.text)
+                path = thread_path(name.text)
                 # A lesson may have this id, and references to it must stay unambiguous.
-                page_id = place if course.candidates(name.text) else name.text
+                page_id = path if course.candidates(name.text) else name.text
                 title = title_from_name(name.text)
-                yield _document(place, FrontMatter("thread", title, page_id))
+                yield _document(path, FrontMatter("thread", title, page_id))
 
 
 def _learner_pages(
     course: Course, rendered: Mapping[str, RenderedPage], words: Mapping[str, str]
 ) -> Iterator[Document]:
-    """The review page and the map, where the course needs them and has not placed them."""
+    """The review page and the map, if the course needs them and no page has their directive."""
     published = (rendered[p.path] for p in course.pages.values() if p.state == "published")
     directives = (node for page in published for node, _ in page.by_type.get(Directive, ()))
     placed = {node.name for node in directives if isinstance(node, Directive)}
@@ -47,7 +47,7 @@ def _learner_pages(
         "review": any(Question in page.by_type for page in rendered.values()),
         "map": any(page.front.prerequisites for page in course.pages.values()),
     }
-    for view, other in OTHER_NAMES.items():
+    for view, other in FALLBACK_IDS.items():
         if is_needed[view] and view not in placed:
             name = other if course.candidates(view) else view
             at = Location(f"{GENERATED}{name}.md")

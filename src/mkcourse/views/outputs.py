@@ -16,17 +16,19 @@ from mkcourse.markup.nodes import Url
 from mkcourse.notebooks.private_code import learner_copy
 from mkcourse.views.assets import asset_files
 from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
-from mkcourse.views.downloads.notebooks import download_at, download_places
-from mkcourse.views.learner.questions import index_at, index_places
+from mkcourse.views.downloads.notebooks import download_at, download_uris
+from mkcourse.views.learner.questions import index_at, index_uris
 from mkcourse.views.schedule.calendar import CALENDAR, calendar, has_calendar
 
 Source = Path | bytes
 
 
 class Feed(NamedTuple):
+    """A file that is generated for the whole course: the calendar or the Anki deck."""
+
     exists: Callable[[Site], bool]
     content: Callable[[Site], bytes]
-    condition: str
+    condition: str  # when it exists, as the hint for a broken link to it
 
 
 FEEDS = {
@@ -38,7 +40,7 @@ FEEDS = {
 
 
 def feeds(site: Site) -> list[str]:
-    """Those that this build makes. A file that the author has put there wins."""
+    """The paths of the feeds that this build generates. An author's file at the same path wins."""
     free = (uri for uri in FEEDS if site.project.in_docs(uri) not in site.files)
     return [uri for uri in free if FEEDS[uri].exists(site)]
 
@@ -55,7 +57,7 @@ def _without_solutions(site: Site, path: str) -> Source:
 
 
 def _linked(site: Site) -> dict[str, Source]:
-    """Figures, and files from outside the docs folder, that what is shown leads to."""
+    """The figures, and the files outside the docs folder, that visible content links to."""
     files: dict[str, Source] = {}
     for page in site.pages:
         for target in map(site.addresses.resolve, site.shown(page, Url)):
@@ -90,26 +92,28 @@ def _in_docs_at(site: Site, uri: str) -> Source | None:
     return _without_solutions(site, path) if (path := _docs_path(site, uri)) else None
 
 
-class Family(NamedTuple):
+class OutputKind(NamedTuple):
+    """One kind of output file: how to list them all, and how to get one by its path."""
+
     uris: Callable[[Site], Iterable[str]]  # all that a build publishes
-    at: Callable[[Site, str], Source | None]  # quick to say None
+    at: Callable[[Site, str], Source | None]  # must be quick for a path that is not its own
 
 
 # Where two have a file at one path, the earlier wins.
 OUTPUTS = (
-    Family(lambda site: asset_files(), lambda site, uri: asset_files().get(uri)),
-    Family(feeds, _feed_at),
-    Family(download_places, download_at),
-    Family(index_places, index_at),
-    Family(lambda site: site.derived(_linked), _linked_at),
-    Family(_in_docs, _in_docs_at),
+    OutputKind(lambda site: asset_files(), lambda site, uri: asset_files().get(uri)),
+    OutputKind(feeds, _feed_at),
+    OutputKind(download_uris, download_at),
+    OutputKind(index_uris, index_at),
+    OutputKind(lambda site: site.derived(_linked), _linked_at),
+    OutputKind(_in_docs, _in_docs_at),
 )
 
 
 def output_uris(site: Site) -> list[str]:
-    return list(dict.fromkeys(uri for family in reversed(OUTPUTS) for uri in family.uris(site)))
+    return list(dict.fromkeys(uri for kind in reversed(OUTPUTS) for uri in kind.uris(site)))
 
 
 def output_at(site: Site, uri: str) -> Source | None:
-    found = (family.at(site, uri) for family in OUTPUTS)
+    found = (kind.at(site, uri) for kind in OUTPUTS)
     return next((source for source in found if source is not None), None)

@@ -1,4 +1,4 @@
-"""One page, complete, for the site generator's theme to put its frame around."""
+"""Writes one page's content and metadata, for the theme to put its frame around."""
 
 import re
 from collections.abc import Mapping
@@ -49,5 +49,5 @@ def write_page(site: Site, page: Page) -> WebPage:
 
 
 def _without_highlighting(html: Markup) -> Markup:
-    """Search reads HTML slowly, and most tags of a page are the colours of its code."""
+    """Strips the spans that colour code. They are most of a page's tags, and slow search down."""
     return Markup(re.sub(r'<span class="\w{1,3}">([^<]*)</span>', r"\1", html))

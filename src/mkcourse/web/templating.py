@@ -1,4 +1,4 @@
-"""Our HTML. A course replaces `templates/NAME` with its own `overrides/mkcourse/NAME`."""
+"""Jinja templates. A course replaces `templates/NAME` with its own `overrides/mkcourse/NAME`."""
 
 import datetime
 from collections.abc import Mapping
@@ -22,12 +22,12 @@ FOLDER = Path(__file__).parent
 
 
 def bytecode_cache(folder: Path) -> BytecodeCache:
-    """Compiling templates is a good part of a build in which nothing has changed."""
+    """A disk cache of compiled templates: compiling is much of a build with no changes."""
     return MemcachedBytecodeCache(_CompiledTemplates(folder))  # type: ignore[arg-type]
 
 
 class _CompiledTemplates(Cache):
-    """Jinja checks an entry against its template's source itself."""
+    """A `Cache` with the interface of memcached. Jinja itself checks for a changed source."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, version=lambda: jinja2.__version__)
@@ -37,7 +37,7 @@ class _CompiledTemplates(Cache):
 
 
 class Templates:
-    """Renders with escaping on, and with the interface's `words` at hand."""
+    """Our templates under the course's overrides, with escaping on and `words` as a global."""
 
     def __init__(
         self, overrides: Path | None, words: Mapping[str, str], compiled: Path | None = None
@@ -73,6 +73,6 @@ class Templates:
 
     @cached_property
     def fingerprint(self) -> str:
-        """For the key of any cached result that holds our HTML."""
+        """A digest of all templates and words, for the key of a cached result that holds HTML."""
         files = [file for folder in self.folders for file in sorted(folder.rglob("*"))]
         return digest(repr(self.words), *map(Path.read_bytes, filter(Path.is_file, files)))

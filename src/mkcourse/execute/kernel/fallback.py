@@ -22,7 +22,7 @@ from mkcourse.execute.kernel.hooks import (
     module_of,
 )
 from mkcourse.execute.kernel.recorder import kind_of_open
-from mkcourse.execute.trace import Kind
+from mkcourse.execute.trace import AccessKind
 
 # Compiled packages that leave the opening of files to Python.
 TRANSPARENT = (sys.stdlib_module_names - {"_dbm", "_gdbm", "_tkinter"}) | {
@@ -69,7 +69,7 @@ class FallbackHooks(Hooks):
             **{event: functools.partial(self._on_change, *at) for event, at in CHANGES.items()},
         }
 
-    def _note(self, kind: Kind, path: Any, *_: object) -> None:
+    def _note(self, kind: AccessKind, path: Any, *_: object) -> None:
         self._recorder.note(kind, os.fsdecode(path))
 
     def _test_for(self, path: str) -> None:
@@ -83,7 +83,7 @@ class FallbackHooks(Hooks):
             self._note("list", path or ".")
 
     def _on_scan(self, path: Any) -> None:
-        """An entry's own `stat` cannot be hooked, so each is taken to be looked at."""
+        """Notes a listing, and a look at each entry, since `DirEntry.stat` cannot be hooked."""
         self._on_list(path)
         if module_of(caller()).partition(".")[0] not in NAMES_ONLY and not is_import():
             for entry in Path(os.fsdecode(path or ".")).iterdir():
@@ -111,7 +111,7 @@ class FallbackHooks(Hooks):
     # The rest note the files that untraced code is handed, so that downloads can bring them.
 
     def _on_expand(self, path: Any) -> None:
-        """The last that Python sees of a path that pyarrow opens, as for pandas's Parquet files."""
+        """Notes a path that pyarrow is about to open: `expanduser` is the last Python to see it."""
         if module_of(caller()).startswith("pyarrow"):
             self._note("update", os.path.expanduser(path))  # noqa: PTH111
 

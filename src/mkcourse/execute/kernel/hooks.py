@@ -50,7 +50,7 @@ class Hooks:
         self._wrap(type(os.environ), "__getitem__", self._on_variable)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
-        """Finds nothing, but notes where a new file would be found first."""
+        """An import hook that finds nothing, but notes the paths that could shadow the module."""
         if name.partition(".")[0] not in sys.stdlib_module_names:
             self._guarded(self._on_search, name.rpartition(".")[2], path or sys.path)
 
@@ -58,7 +58,7 @@ class Hooks:
         return {"os.listdir": self._on_list, "os.scandir": self._on_list}
 
     def _guarded(self, handler: Handler, *arguments: Any) -> None:
-        """Our own accesses are not the notebook's, and its bad arguments are Python's to refuse."""
+        """Calls a handler without tracing its accesses, and ignores errors from bad arguments."""
         if not getattr(self._thread, "busy", False):
             self._thread.busy = True
             try:
@@ -68,7 +68,7 @@ class Hooks:
                 self._thread.busy = False
 
     def _wrap(self, owner: object, name: str, handler: Handler) -> None:
-        """For functions that raise no audit event."""
+        """Patches a function that raises no audit event, so that it calls `handler` first."""
         original = getattr(owner, name)
 
         @functools.wraps(original)
@@ -88,7 +88,7 @@ class Hooks:
                 able.add(traced)
 
     def _compile_local_modules_afresh(self) -> None:
-        """A .pyc passes for fresh after an edit of the same size in the same second."""
+        """Ignores the course's .pyc files, which miss a same-size edit within one second."""
         original = SourceFileLoader.get_code
 
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:

@@ -30,6 +30,8 @@ KERNEL_MODULES = (PYTHON_KERNEL, "ipykernel.debugger")
 
 
 class Preloaded(NamedTuple):
+    """The packages that the launcher has imported for its forks."""
+
     packages: set[str]
     signatures: dict[str, str]  # of their files
 
@@ -62,7 +64,7 @@ def preload(modules: list[str]) -> Preloaded | None:
 
 
 def start(request: dict[str, Any], preloaded: Preloaded | None) -> int:
-    """Gives the process id of the kernel, or of its supervisor, which ends with it."""
+    """Starts a kernel. Returns its process id, or that of its supervisor, which ends with it."""
     trace = Trace(Path(request["root"]), Path(request["scratch"], "trace"))
     if request["command"] or not (preloaded and preloaded.suits(request["folder"])):
         preloaded = None

@@ -19,7 +19,7 @@ from mkcourse.execute.trace import Trace
 
 
 def main(root: str, scratch: str, supervised: str, preloaded: Iterable[str] = ()) -> NoReturn:
-    """`supervised` comes from a command line, and is empty for no."""
+    """Runs the kernel until it shuts down. `supervised` is a command-line flag: "" for no."""
     os.environ["IPYTHONDIR"] = scratch  # no personal start-up files
     sys.argv = ["ipykernel_launcher", "-f", str(Path(scratch, "connection.json"))]
     trace = Trace(Path(root), Path(scratch, "trace"))
@@ -31,7 +31,7 @@ def main(root: str, scratch: str, supervised: str, preloaded: Iterable[str] = ()
     atexit._clear()  # the launcher tidies up after the kernel, and sooner than it would itself
 
     if sys.platform != "win32":
-        app.shell.events.register("post_execute", _collector(ctypes.CDLL(None).fflush))
+        app.shell.events.register("post_execute", _output_flusher(ctypes.CDLL(None).fflush))
     if not supervised:
         hooks.install()
     hooks.watch_variables()
@@ -46,8 +46,8 @@ def main(root: str, scratch: str, supervised: str, preloaded: Iterable[str] = ()
     os._exit(0)
 
 
-def _collector(flush: Callable[[None], int]) -> Callable[[], None]:
-    """ipykernel forwards what C code prints from a thread, which can miss the end of the cell."""
+def _output_flusher(flush: Callable[[None], int]) -> Callable[[], None]:
+    """A callback that waits until ipykernel's thread has forwarded all that C code printed."""
     pipes = [pipe for stream in (sys.stdout, sys.stderr) if (pipe := getattr(stream, "_fid", None))]
 
     def collect() -> None:

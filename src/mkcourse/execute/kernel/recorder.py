@@ -1,4 +1,4 @@
-"""From the paths that a kernel uses to the entries of its trace."""
+"""Turns the paths that a kernel uses into entries of its trace."""
 
 # Kernels wait on this code, and pathlib is slow.
 # ruff: noqa: PTH100, PTH109, PTH112, PTH113, PTH114, PTH116, PTH117, PTH118, PTH120
@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from mkcourse.execute.trace import Kind, Trace
+from mkcourse.execute.trace import AccessKind, Trace
 
 # A Python kernel tests for one of these paths to tell its supervisor what its next call is for.
 TEST_HINT, IMPORT_HINT = "/dev/mkcourse/test", "/dev/mkcourse/import"
@@ -24,7 +24,7 @@ SCRATCH = re.compile(rf"__pycache__|^(/var)?/tmp/polars-[^/]+/spill|{CELL_FILE.p
 SHARED_PREFIXES = ("/usr", "/usr/local")  # these hold more than Python
 
 
-def kind_of_open(flags: int) -> Kind:
+def kind_of_open(flags: int) -> AccessKind:
     if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
         return "write"
     if flags & getattr(os, "O_PATH", 0):
@@ -35,8 +35,8 @@ def kind_of_open(flags: int) -> Kind:
 class Recorder:
     def __init__(self, trace: Trace) -> None:
         self._trace, self._root = trace, os.path.join(trace.root, "")
-        self._in_run: set[tuple[Kind, str]] = set()
-        self._in_step: set[tuple[Kind, str]] = set()
+        self._in_run: set[tuple[AccessKind, str]] = set()
+        self._in_step: set[tuple[AccessKind, str]] = set()
         self._log_size = 0
         installed, ignored = _installed_folders(), _ignored_folders(trace)
         self._installed = _prefixes(installed, trace.root)
@@ -51,11 +51,11 @@ class Recorder:
         return self._name(path, self._full(path, folder))
 
     def is_logged(self, path: str) -> bool:
-        """A quick first answer: no for the many paths in Python's own folders, and above them."""
+        """A quick filter: False for the many paths in Python's own folders, and above them."""
         return ".." in path or not (path.startswith(self._installed) or path in self._above)
 
-    def note(self, kind: Kind, path: str, folder: str = "") -> None:
-        """`path` starts from `folder`, or else from the working directory."""
+    def note(self, kind: AccessKind, path: str, folder: str = "") -> None:
+        """Logs an access to `path`, which is relative to `folder` or the working directory."""
         if kind == "read":
             path = BYTECODE.sub(r"\1.py", path)
         elif kind != "list" and not self.is_logged(path):
@@ -82,7 +82,7 @@ class Recorder:
                 self.note("link", path)
             path = parent
 
-    def note_once(self, kind: Kind, name: str = "") -> None:
+    def note_once(self, kind: AccessKind, name: str = "") -> None:
         if (kind, name) not in self._in_run:
             self._in_run.add((kind, name))
             self._trace.add(kind, name)
@@ -92,7 +92,7 @@ class Recorder:
             self._in_run.add(("untraced", ""))
             self._trace.add_untraced()
 
-    def _note_in_step(self, kind: Kind, name: str) -> None:
+    def _note_in_step(self, kind: AccessKind, name: str) -> None:
         if os.stat(self._trace.file).st_size != self._log_size:  # the build may have begun a step
             self._in_step.clear()
         if (kind, name) not in self._in_step:
@@ -100,7 +100,7 @@ class Recorder:
             self._log_size = self._trace.add(kind, name)
 
     def _full(self, path: str, folder: str) -> str:
-        """Symbolic links stay as they were named, unless `..` leaves one."""
+        """The absolute path. Symbolic links are not resolved, except before a `..`."""
         full = os.path.join(folder or os.getcwd(), path)
         if ".." in full and ".." in (parts := Path(full).parts):
             after = len(parts) - parts[::-1].index("..")

@@ -95,7 +95,7 @@ def prctl(option: int, value: int) -> None:
 
 
 def install_filter() -> int | None:
-    """Gives the descriptor for a `Listener`, or None if the system refuses."""
+    """Installs the filter. Returns the descriptor for a `Listener`, or None if it is refused."""
     _, architecture, seccomp = ARCHITECTURES[os.uname().machine]
     instructions = _filter(architecture)
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *i) for i in instructions))
@@ -141,7 +141,7 @@ def _names() -> dict[int, str]:
 
 
 def _filter(architecture: int) -> list[tuple[int, int, int, int]]:
-    """Classic BPF: an operation, how far to jump if true and if false, and an operand."""
+    """The filter in classic BPF. Each row is (operation, jump if true, jump if false, operand)."""
     numbers = {name: number for number, name in _names().items()}
     notify, allow = (RETURN, 0, 0, NOTIFY), (RETURN, 0, 0, ALLOW)
     code = [(LOAD, 0, 0, ARCHITECTURE_AT), (JUMP_IF_EQUAL, 1, 0, architecture), notify]

@@ -22,10 +22,10 @@ from mkcourse.execute.kernel.recorder import (
     Recorder,
     kind_of_open,
 )
-from mkcourse.execute.trace import Kind, Trace
+from mkcourse.execute.trace import AccessKind, Trace
 
 # What a call does to each of its paths, and which argument that is.
-PATHS: dict[str, dict[int, Kind]] = {
+PATHS: dict[str, dict[int, AccessKind]] = {
     **{name: {0: "look"} for name in ("stat", "lstat")},
     **{name: {0: "test"} for name in ("access", "chdir", "mkdir")},
     **{name: {0: "write"} for name in ("creat", "rmdir", "truncate", "unlink")},
@@ -37,7 +37,7 @@ PATHS: dict[str, dict[int, Kind]] = {
     "symlink": {1: "write"},
 }
 # The same, where the argument before each path is the descriptor of the folder that it starts from.
-PATHS_AT: dict[str, dict[int, Kind]] = {
+PATHS_AT: dict[str, dict[int, AccessKind]] = {
     **{name: {1: "look"} for name in ("newfstatat", "statx")},
     **{name: {1: "test"} for name in ("faccessat", "faccessat2", "mkdirat")},
     **{name: {1: "write", 3: "write"} for name in ("renameat", "renameat2")},
@@ -54,7 +54,7 @@ POLL_MILLISECONDS = 10
 
 
 def fork_supervised(trace: Trace) -> bool:
-    """Returns only in a new child, and says whether this process can see its system calls."""
+    """Forks. The parent becomes the supervisor; the child returns whether it is being traced."""
     if not seccomp.is_supported():
         return False
     seccomp.prctl(seccomp.PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -81,7 +81,7 @@ def fork_supervised(trace: Trace) -> bool:
 
 
 class Supervisor:
-    """A call is logged before it goes ahead, so the log has each file as the call found it."""
+    """Logs each system call before it goes ahead, so the log has each file as the call found it."""
 
     def __init__(self, trace: Trace) -> None:
         self._recorder = Recorder(trace)
@@ -90,7 +90,7 @@ class Supervisor:
         self._folders: dict[tuple[int, str], tuple[str, str] | None] = {}
 
     def serve(self, kernel: int, descriptors: list[int]) -> NoReturn:
-        """Ends when the kernel does. There is no descriptor if it could not install a filter."""
+        """Answers calls until the kernel ends. `descriptors` is empty if it has no filter."""
         for descriptor in descriptors:
             listener, poll = seccomp.Listener(descriptor), select.poll()
             poll.register(descriptor, select.POLLIN)

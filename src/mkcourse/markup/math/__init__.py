@@ -1,1 +1,1 @@
-"""The parts of `markup/typesetting.py`: KaTeX, its errors, and a formula as plain text."""
+"""Math: typesetting with KaTeX, explaining its errors, and formulas as plain text."""

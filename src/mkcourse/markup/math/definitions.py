@@ -17,7 +17,7 @@ _OPTION = re.compile(r"\s*\[")
 
 
 class Definition(NamedTuple):
-    """`\\newcommand{\\f}[1]{#1}` has the command "newcommand", and the rest "[1]{#1}"."""
+    """One macro definition. In `\\newcommand{\\f}[1]{#1}`, `rest` is "[1]{#1}"."""
 
     command: str
     name: str
@@ -27,7 +27,7 @@ class Definition(NamedTuple):
 
 
 def definitions(tex: str) -> Iterator[Definition]:
-    """In order, less those in another's body or in a comment."""
+    """The definitions in order, except those inside another's body or in a comment."""
     position = 0
     while token := _TOKEN.search(tex, position):
         position = token.end()
@@ -50,7 +50,7 @@ def _end_of_definition(tex: str, position: int, command: str) -> int:
 
 
 def _end_of_argument(tex: str, position: int) -> int:
-    """An argument is one token, or a group in braces."""
+    """The offset after the next argument, which is one token or a group in braces."""
     depth = 0
     for token in _TOKEN.finditer(tex, position):
         depth += (token[0] == "{") - (token[0] == "}")

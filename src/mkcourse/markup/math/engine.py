@@ -20,7 +20,7 @@ _SCRIPTS = (
 
 @functools.cache
 def start_katex() -> Typesetter:
-    """V8 is the faster engine, but reserves more address space than any `ulimit -v` allows."""
+    """Starts KaTeX in V8, or in the slower QuickJS under `ulimit -v`, where V8 cannot run."""
     start = _start_quickjs if _is_address_space_limited() else _start_v8
     return start(";\n".join(script.read_text(encoding="utf-8") for script in _SCRIPTS))
 
@@ -41,7 +41,7 @@ def _start_v8(script: str) -> Typesetter:
     # With protection keys, V8 crashes in any thread that is older than it, as at exit.
     flags = [*DEFAULT_V8_FLAGS, "--no-memory-protection-keys"]
     init_mini_racer(flags=flags, ignore_duplicate_init=True)
-    # Made in this thread, it would adopt any event loop that runs here, and die with it.
+    # Created in this thread, the engine would adopt its event loop, and die with that.
     with ThreadPoolExecutor() as elsewhere:
         engine = elsewhere.submit(MiniRacer).result()
     atexit.register(engine.close)

@@ -40,6 +40,8 @@ _OPERATORS = "+−-±∓=≠<>≤≥≈∼≡∝∈→⇒,;: "
 
 
 class _Text(NamedTuple):
+    """The text of part of a formula, and how it combines with its neighbours."""
+
     text: str
     is_atom: bool = True  # it needs no brackets as a base, a numerator or a denominator
     is_fraction: bool = False  # it needs brackets in a product
@@ -50,7 +52,7 @@ class _Text(NamedTuple):
 
 
 def plain_text(html: str) -> str:
-    """From the MathML in KaTeX's HTML."""
+    """A formula's text, read from the MathML in KaTeX's HTML."""
     mathml = _MATHML.search(html)
     return _from_mathml(mathml[1]) if mathml else ""
 
@@ -142,10 +144,10 @@ def _row(parts: Sequence[_Text]) -> _Text:
 
 def _is_bracketed(text: str) -> bool:
     depth = 0
-    for place, character in enumerate(text, 1):
+    for length, character in enumerate(text, 1):
         depth += (character in "([{") - (character in ")]}")
         if depth <= 0:
-            return 1 < place == len(text)
+            return 1 < length == len(text)
     return False
 
 

@@ -29,7 +29,9 @@ def typeset(
         if len(formula.tex) > MAX_CHARACTERS:
             message = f"This formula is over the limit of {MAX_CHARACTERS:,} characters."
             yield OVER_LIMIT.at(formula.location, message, "Split it.")
-    groups = _alike([formula for formula in formulas if len(formula.tex) <= MAX_CHARACTERS])
+    groups = _identical_groups(
+        [formula for formula in formulas if len(formula.tex) <= MAX_CHARACTERS]
+    )
     if not groups:
         return
     unique = [(first.tex, first.display) for first, *_ in groups]
@@ -43,8 +45,8 @@ def typeset(
                 yield explain(formula, result["error"], result["at"])
 
 
-def _alike(formulas: Sequence[Formula]) -> list[list[Formula]]:
-    """Groups those that are typed the same and have no definition between them."""
+def _identical_groups(formulas: Sequence[Formula]) -> list[list[Formula]]:
+    """Groups identical formulas with no macro definition between them, to typeset them once."""
     groups: dict[tuple[int, str, bool], list[Formula]] = {}
     definitions = 0
     for formula in formulas:

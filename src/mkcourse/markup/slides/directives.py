@@ -35,13 +35,13 @@ _OTHERS = (
     *("notes", "cite", "cite-left", "cite-right", "footnote", "footnote-right"),
 )
 _SECTIONS = "Start each part with `layout: section-break`, and list them with `<!-- contents -->`."
-_INSTEAD = {
+_UNSUPPORTED_HINTS = {
     "chapter": _SECTIONS,
     "chapter-short": _SECTIONS,
     "chapter-bar": _SECTIONS,
     "figure-title": "Leave the title out of the picture; the slide's heading stands above it.",
 }
-NAMES = (*CHOICES, *SWITCHES, *_OTHERS, *_INSTEAD)
+NAMES = (*CHOICES, *SWITCHES, *_OTHERS, *_UNSUPPORTED_HINTS)
 _COMMENT = re.compile(r"\s*+([a-zA-Z_-]{1,30})[ \t]*+(:?)(\s*+)(.*)", re.DOTALL)
 
 
@@ -56,18 +56,20 @@ def read_comment(context: ParseContext, text: str, at: Location) -> tuple[str, V
         return name, Value("", at, start)
     if not has_colon or name not in NAMES:
         if has_colon or len(rest.split()) <= 1:
-            _report_slip(context, name, NAMES if has_colon or rest else ("step",), at)
+            _report_typo(context, name, NAMES if has_colon or rest else ("step",), at)
         return None
     if "<!--" in rest:
         message = f"This `{name}` runs on into the next comment."
         context.report(UNCLOSED_COMMENT.at(at, message, "Close it with `-->`."))
         return None
-    if name in _INSTEAD:
-        context.report(UNSUPPORTED.at(at, f"`{name}` has no effect here.", _INSTEAD[name]))
+    if name in _UNSUPPORTED_HINTS:
+        context.report(
+            UNSUPPORTED.at(at, f"`{name}` has no effect here.", _UNSUPPORTED_HINTS[name])
+        )
     return name, Value(rest, at, start)
 
 
-def _report_slip(context: ParseContext, name: str, known: tuple[str, ...], at: Location) -> None:
+def _report_typo(context: ParseContext, name: str, known: tuple[str, ...], at: Location) -> None:
     if meant := near_miss(name, known):
         form = meant if meant == "step" else f"{meant}: …"
         hint = f"Did you mean `<!-- {form} -->`?"

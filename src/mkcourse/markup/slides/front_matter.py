@@ -1,4 +1,4 @@
-"""What a deck's front matter says about all its slides."""
+"""Reads the options in a deck's front matter, which apply to all its slides."""
 
 import re
 from contextlib import suppress
@@ -15,7 +15,7 @@ _PICTURE = re.compile(r"\S+\.(?:png|jpe?g|gif|svg|webp|avif)", re.IGNORECASE)
 _SITE_WIDE = "Citations follow `citation_style` or `csl_file`, under `extra.course` in mkdocs.yml."
 _SECTIONS = "List the section breaks with `<!-- contents -->`; the O key shows every slide."
 # Keys that do nothing here: the values that ask for nothing, and what to use instead.
-_INSTEAD = {
+_UNSUPPORTED_KEYS = {
     "fonts": ((), "Keep font files in the course, and set `--course-sans` in `custom_css`."),
     "theme": (("default",), "Change the look with `custom_css`."),
     "aspect_ratio": (("16:9",), "Slides are 16:9. Remove it."),
@@ -35,7 +35,7 @@ def read_keys(context: ParseContext) -> dict[str, Value]:
         with suppress(InputError):  # it was reported when the page was read
             tree, _ = read_yaml(span.text, span.start)
             keys = {key.lower(): value for key, value in tree.mapping().items() if value.data}
-    for key, (harmless, hint) in _INSTEAD.items():
+    for key, (harmless, hint) in _UNSUPPORTED_KEYS.items():
         if key in keys and keys[key].data not in harmless:
             context.report(UNSUPPORTED.at(keys[key].location, f"`{key}` has no effect here.", hint))
     return keys
@@ -44,7 +44,7 @@ def read_keys(context: ParseContext) -> dict[str, Value]:
 def footers(
     context: ParseContext, value: Value | None
 ) -> tuple[dict[str, Parts], dict[str, Parts]]:
-    """The zones of every slide, and those that differ on a section break."""
+    """The footer's content by zone, and the zones that differ on a section break."""
     zones: dict[str, Value] = {}
     if value:
         is_text = isinstance(value.data, str)
@@ -69,7 +69,7 @@ def _zone(context: ParseContext, value: Value) -> Parts:
 
 
 def styles(context: ParseContext, value: Value | None) -> Parts:
-    """`custom_css` is a file beside the deck, or the rules themselves."""
+    """The `<link>` or `<style>` for `custom_css`, which is a file's name or the CSS itself."""
     if value is None:
         return ()
     html = context.templates.macros("deck/pieces.html")

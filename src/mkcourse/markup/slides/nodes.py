@@ -1,4 +1,4 @@
-"""A rendered deck. Numbers, footers and reference slides are added when it is written."""
+"""The nodes of a deck. Numbers, footers and reference slides are added when it is written."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -16,6 +16,8 @@ from mkcourse.notebooks.model import Cell
 
 @dataclass(frozen=True, slots=True)
 class Embeddable:
+    """A cell's output in the form in which another page embeds it."""
+
     kind: Literal["value", "figure", "table"]
     html: str
     caption: str  # Markdown
@@ -23,7 +25,7 @@ class Embeddable:
 
 
 def option_text(cell: Cell, *names: str) -> str:
-    """The first of these options that the cell has."""
+    """The value of the first of these options that the cell has, or ""."""
     values = [cell.options[name] for name in names if cell.options.get(name) is not None]
     return str(values[0]).strip() if values else ""
 
@@ -34,34 +36,38 @@ def embeddables(
     values: Mapping[str, str] | None,
     render: Callable[[Sequence[CellOutput]], str],
 ) -> dict[str, Embeddable]:
-    """By what follows the label. `values` is the probe's reading, which saved outputs lack."""
+    """What a cell offers for embedding, by the suffix after its label: "" or ".key".
 
-    def block(shown: Sequence[CellOutput]) -> Embeddable:
+    `values` comes from the probe, and is None for saved outputs.
+    """
+
+    def block(parts: Sequence[CellOutput]) -> Embeddable:
         is_figure = "fig-cap" in cell.options and "tbl-cap" not in cell.options
         caption = option_text(cell, "tbl-cap", "fig-cap")
-        return Embeddable("figure" if is_figure else "table", render(shown), caption, cell.number)
+        return Embeddable("figure" if is_figure else "table", render(parts), caption, cell.number)
 
     def text(plain: str) -> Embeddable:
         if "\n" in plain.strip():
             return block([CellOutput("text", plain.strip("\n"))])
         return Embeddable("value", str(escape(unstyle(plain).strip())), "", cell.number)
 
-    result = next((shown for shown in outputs if shown.is_result), None)
+    result = next((output for output in outputs if output.is_result), None)
     if result and values is None and result.form == "text":
         values = _saved_values(result.text)
     found = {key: text(plain) for key, plain in (values or {}).items()} if result else {}
 
-    if figure := "".join(shown.text for shown in outputs if shown.form == "image"):
+    if figure := "".join(output.text for output in outputs if output.form == "image"):
         return found | {"": Embeddable("figure", figure, option_text(cell, "fig-cap"), cell.number)}
-    if rich := [shown for shown in outputs if shown.form in ("html", "markdown")]:
+    if rich := [output for output in outputs if output.form in ("html", "markdown")]:
         return {"": block(rich)} | found
     texts = [result] if result else [each for each in outputs if each.form in ("stdout", "text")]
     if texts:
-        return {"": text("\n".join(shown.text for shown in texts))} | found
-    return {"": block(outputs)} if any(shown.form == "error" for shown in outputs) else {}
+        return {"": text("\n".join(output.text for output in texts))} | found
+    return {"": block(outputs)} if any(output.form == "error" for output in outputs) else {}
 
 
 def _saved_values(representation: str) -> dict[str, str]:
+    """The values that the probe would have read, recovered from a saved result's `repr`."""
     try:
         return plain_values(ast.literal_eval(re.sub(r"np\.\w+\((.*?)\)", r"\1", representation)))
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):

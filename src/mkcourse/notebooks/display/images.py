@@ -42,7 +42,7 @@ def asset_path(content: bytes, suffix: str) -> str:
 
 
 def read_image(media_type: str, data: str, metadata: Mapping[str, Any]) -> Image:
-    """From one entry of an output or an attachment. Raises `BadImage`."""
+    """Decodes one image of an output or an attachment. Raises `BadImage`."""
     try:
         read = _svg if media_type == "image/svg+xml" else _bitmap
         content, width, height, tone = read(data)
@@ -80,7 +80,7 @@ def _bitmap(data: str) -> tuple[bytes, float, float, Tone]:
 
 
 def _in_256_colours(image: Any) -> bytes | None:
-    """A third of the size, for a plot. None if the eye could tell, as with a colour scale."""
+    """The image as a palette PNG, a third of the size for a plot; None if it would look worse."""
     from PIL import ImageChops, ImageStat
 
     full = image.convert("RGBA")
@@ -106,5 +106,6 @@ def _svg(data: str) -> tuple[bytes, float, float, Tone]:
 
 
 def _length(value: object) -> float | None:
+    """A CSS length in pixels, or None if it is zero or cannot be read."""
     match = re.fullmatch(r"(\d*\.?\d+)([a-z]*)", str(value))
     return (float(match[1]) * PIXELS.get(match[2], 0) or None) if match else None

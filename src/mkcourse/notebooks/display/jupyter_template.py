@@ -57,7 +57,7 @@ def render_cell(
         "id": "",
         "metadata": {"tags": [], "language": language},
         "source": code,
-        "outputs": [_as_nbformat(shown) | {"shown": shown} for shown in outputs],
+        "outputs": [_as_nbformat(output) | {"shown": output} for output in outputs],
     }
     parts = {"include_code": True, "include_input": bool(code), "include_output": True}
     html = _template(tuple(templates.folders), templates.fingerprint).render(
@@ -71,7 +71,7 @@ def render_cell(
 
 
 def warm_up() -> None:
-    """Does ahead of time what the first cache miss would do."""
+    """Imports and compiles what rendering a cell needs, so that the first cell is quick."""
     from PIL import PngImagePlugin  # noqa: F401
 
     render_cell(Templates(None, {}), [CellOutput("stdout", "0")], "0", "python")
@@ -79,7 +79,7 @@ def warm_up() -> None:
 
 @lru_cache(maxsize=2)
 def _template(folders: tuple[Path, ...], fingerprint: str) -> Template:
-    """`fingerprint` is here so that an edited override is loaded again."""
+    """The compiled cell template. `fingerprint` is in the cache's key, to reload an edited one."""
     from jupyter_core.paths import jupyter_path
     from mkdocs_jupyter.config import settings
 
@@ -99,13 +99,13 @@ def _template(folders: tuple[Path, ...], fingerprint: str) -> Template:
     return environment.get_template("notebook/cell.html")
 
 
-def _as_nbformat(shown: CellOutput) -> Output:
-    if shown.form in ("stdout", "stderr"):
-        return {"output_type": "stream", "name": shown.form, "text": shown.text}
-    if shown.form == "error":
-        return {"output_type": "error", "traceback": [shown.text]}
-    media_type = MEDIA_TYPES.get(shown.form, shown.form)
-    return {"output_type": "display_data", "data": {media_type: shown.text}}
+def _as_nbformat(output: CellOutput) -> Output:
+    if output.form in ("stdout", "stderr"):
+        return {"output_type": "stream", "name": output.form, "text": output.text}
+    if output.form == "error":
+        return {"output_type": "error", "traceback": [output.text]}
+    media_type = MEDIA_TYPES.get(output.form, output.form)
+    return {"output_type": "display_data", "data": {media_type: output.text}}
 
 
 def _nbconvert_filter(name: str, *arguments: Any) -> Any:

@@ -14,12 +14,14 @@ Form = Literal["stdout", "stderr", "error", "text", "html", "markdown", "image",
 """`live` stands for an output that needs a kernel or another host, and has no static form."""
 
 NEEDS_NETWORK = re.compile(r"https?://(?!www\.w3\.org)|\brequire(?:js)?\s*[.(]|\bJupyter\.|Bokeh")
-PLACEHOLDER = re.compile(r"<[\w.]+ (?:object|at 0x\w+)(?: at 0x\w+)?>")
+DEFAULT_REPR = re.compile(r"<[\w.]+ (?:object|at 0x\w+)(?: at 0x\w+)?>")
 TERMINAL_CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-ln-z]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 
 
 @dataclass(frozen=True, slots=True)
 class CellOutput:
+    """One output of a cell, reduced to the one form in which the page shows it."""
+
     form: Form
     text: str = ""  # of an image, its description
     image: Image | None = None
@@ -33,7 +35,7 @@ class CellOutput:
 
 
 def choose_forms(outputs: Iterable[Output]) -> Iterator[CellOutput]:
-    """Raises `BadImage`."""
+    """The best form of each output, with adjacent streams joined. Raises `BadImage`."""
     for stream, group in groupby(outputs, lambda output: output.get("name")):
         if not stream:
             yield from filter(None, map(_choose, group))
@@ -59,13 +61,13 @@ def _choose(output: Output) -> CellOutput | None:
         image = read_image(media_type, data[media_type], metadata)
         return CellOutput("image", str(description), image, is_result)
     text = data.get("text/plain")
-    if text is None or (len(data) > 1 and PLACEHOLDER.fullmatch(text)):
+    if text is None or (len(data) > 1 and DEFAULT_REPR.fullmatch(text)):
         return CellOutput("live")
     return CellOutput("text", _as_on_a_terminal(text), is_result=is_result)
 
 
 def _static_html(html: str) -> str:
-    """With its tags balanced and no script that needs a network; empty if nothing is left."""
+    """The HTML with tags balanced and no script that needs a network; "" if nothing is visible."""
     if not html:
         return ""
     from selectolax.lexbor import LexborHTMLParser
@@ -88,7 +90,7 @@ def _static_html(html: str) -> str:
 
 
 def _as_markdown(latex: str) -> str:
-    """Jupyter's LaTeX is text with formulas in it, and is most often one formula."""
+    """A `text/latex` output as Markdown: display math if it is one formula, or else as it is."""
     latex = latex.strip()
     whole = re.fullmatch(r"\$\$?([^$]+)\$\$?|\\\[(.+)\\\]|(\\begin\{.+\})", latex, re.DOTALL)
     if not whole:
@@ -98,7 +100,7 @@ def _as_markdown(latex: str) -> str:
 
 
 def _as_on_a_terminal(text: str) -> str:
-    """Keeps colours, and the last state of a line that a progress bar has rewritten."""
+    """The text as a terminal would leave it: coloured, with overwritten characters gone."""
     lines = []
     for line in TERMINAL_CONTROL.sub("", text).split("\n"):
         kept, *after_backspaces = line.rstrip("\r").rpartition("\r")[2].split("\b")

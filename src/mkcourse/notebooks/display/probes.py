@@ -1,4 +1,4 @@
-"""Code that the runner executes straight after a cell, to read what its outputs do not say."""
+"""Probes: code that runs straight after a cell, to read its value or its slider's frames."""
 
 import re
 from functools import cache
@@ -11,7 +11,7 @@ SLIDER_LINE = re.compile(r"^# ?\| ?slider *:(.*)", re.MULTILINE)
 
 
 def probe_for(cell: Cell) -> str | None:
-    """Python source that binds no name, and gives at most one output, of our own media type."""
+    """The probe's source, if the cell needs one. It binds no name, and has at most one output."""
     if "slider" in cell.options:
         return _probe(
             ["shapes", "scales", "chart", "slider"], code=cell.code, expression=_expression(cell)

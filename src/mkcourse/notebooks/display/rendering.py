@@ -1,4 +1,4 @@
-"""From a notebook and its run to the HTML of its code cells, and all that goes with it."""
+"""Renders a notebook's code cells and outputs as HTML, with their pictures and embeds."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -40,7 +40,7 @@ class Display:
 
 @dataclass(frozen=True, slots=True)
 class _Rendered:
-    """One cell's share. It holds no place, so it stays right when prose moves the cell."""
+    """One rendered cell. It holds no cell number, so it stays valid when the cell moves."""
 
     html: str
     stub: str
@@ -57,7 +57,7 @@ def display_notebook(
     cache: Cache,
     private_code: frozenset[str] = frozenset(),
 ) -> Display:
-    """No public cell quotes `private_code`."""
+    """Renders the cells, with any `private_code` redacted from the outputs of public ones."""
     cells = [cell for cell in notebook.cells if cell.kind == "code" or cell.attachments]
     outputs = run.outputs
     key = digest(
@@ -66,7 +66,7 @@ def display_notebook(
         notebook.language,
         run.fingerprint,
         repr(sorted(private_code)),
-        *(repr(_what_shows(cell)) for cell in cells),
+        *(repr(_cache_key(cell)) for cell in cells),
     )
 
     def render(cell: Cell) -> _Rendered:
@@ -98,7 +98,7 @@ def display_notebook(
     )
 
 
-def _what_shows(cell: Cell) -> tuple[object, ...]:
+def _cache_key(cell: Cell) -> tuple[object, ...]:
     return (
         cell.kind,
         cell.source if cell.kind == "code" else "",
@@ -121,13 +121,15 @@ class _CellRenderer:
             return _Rendered("", "", {}, self.files, self._attachments(), self.problems)
         readings = (each.get("data", {}).get(MEDIA_TYPE) for each in outputs)
         reading: Mapping[str, Any] = next(filter(None, readings), {})
-        shown = self._with_slider(self._shown(outputs), reading)
+        visible = self._with_slider(self._visible_outputs(outputs), reading)
         embeds = (
-            embeddables(self.cell, shown, reading.get("values"), self._alone) if self.label else {}
+            embeddables(self.cell, visible, reading.get("values"), self._embed_html)
+            if self.label
+            else {}
         )
         named = {self.label + key: embed for key, embed in embeds.items()}
         stub = self.cell.stub and self._html(self.cell.stub, [], self.label)
-        html = self._html(self.cell.code, shown, "" if stub else self.label)
+        html = self._html(self.cell.code, visible, "" if stub else self.label)
         return _Rendered(html, stub, named, self.files, {}, self.problems)
 
     def _attachments(self) -> dict[str, str]:
@@ -143,18 +145,18 @@ class _CellRenderer:
                 paths[name], self.files[image.path] = image.path, image.content
         return paths
 
-    def _shown(self, outputs: Sequence[Output]) -> list[CellOutput]:
-        """The text of an image is now its HTML."""
+    def _visible_outputs(self, outputs: Sequence[Output]) -> list[CellOutput]:
+        """The outputs to show, with each image's HTML as its `text`."""
         kept = [each for each in outputs if not is_output_removed(self.cell, each)]
         try:
-            shown = list(choose_forms(kept))
+            visible = list(choose_forms(kept))
         except BadImage:
             hint = "Check the file or the bytes that the cell displays."
             self.problems.append((BAD_IMAGE, 1, "This cell shows a damaged picture.", hint))
             return []
         return [
             replace(each, text=self._picture(each.image, each.text)) if each.image else each
-            for each in shown
+            for each in visible
         ]
 
     def _picture(self, image: Image, description: str = "") -> Markup:
@@ -165,18 +167,20 @@ class _CellRenderer:
         written = option_text(self.cell, "fig-alt") or own or option_text(self.cell, "fig-cap")
         return written or self.templates.words["undescribed_figure"]
 
-    def _with_slider(self, shown: list[CellOutput], reading: Mapping[str, Any]) -> list[CellOutput]:
+    def _with_slider(
+        self, visible: list[CellOutput], reading: Mapping[str, Any]
+    ) -> list[CellOutput]:
         if "problem" in reading:
             option = SLIDER_LINE.search(self.cell.source)
             line = self.cell.source.count("\n", 0, option.start() if option else 0) + 1
             message, hint = reading["problem"]
             self.problems.append((BAD_SLIDER, line, message, hint))
         if "slider" not in reading:
-            return shown
+            return visible
         slider = reading["slider"]
         content = SLIDER_DATA.format(slider["chart"]).encode()
         self.files[path := asset_path(content, "js")] = content
-        still = Markup().join(each.text for each in shown if each.image)
+        still = Markup().join(each.text for each in visible if each.image)
         if slider["still"]:
             still = self._picture(read_image("image/png", slider["still"], {}))
         html = self.templates.render(
@@ -187,21 +191,22 @@ class _CellRenderer:
             label=option_text(self.cell, "slider-label") or slider["parameter"],
             alt=self._alt(),
         )
-        others = [each for each in shown if not each.image and not each.is_result]
+        others = [each for each in visible if not each.image and not each.is_result]
         return [*others, CellOutput("image", html)]
 
-    def _alone(self, shown: Sequence[CellOutput]) -> str:
-        content = render_cell(self.templates, shown)
+    def _embed_html(self, visible: Sequence[CellOutput]) -> str:
+        """The HTML of outputs without their cell, for embedding."""
+        content = render_cell(self.templates, visible)
         return str(self.templates.render("notebook/embedded.html", content=content))
 
-    def _html(self, code: str, shown: Sequence[CellOutput], label: str) -> str:
+    def _html(self, code: str, visible: Sequence[CellOutput], label: str) -> str:
         tags = self.cell.tags
         code = "" if "remove-input" in tags else code.lstrip("\n").rstrip()
-        shown = [] if "remove-output" in tags else shown
+        visible = [] if "remove-output" in tags else visible
         content = Markup()
-        if (code or shown) and not is_removed(self.cell):
-            caption = option_text(self.cell, "fig-cap", "tbl-cap") if shown else ""
-            content = render_cell(self.templates, shown, code, self.language, tags, caption)
+        if (code or visible) and not is_removed(self.cell):
+            caption = option_text(self.cell, "fig-cap", "tbl-cap") if visible else ""
+            content = render_cell(self.templates, visible, code, self.language, tags, caption)
         if not content and not label:  # an embed links to its cell, so a label stays
             return ""
         values = {

@@ -1,4 +1,4 @@
-"""What a cell's tags take off its page."""
+"""Which cells and outputs the `remove-…` tags leave off the page."""
 
 from mkcourse.notebooks.model import Cell, Output
 

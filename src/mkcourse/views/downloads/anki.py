@@ -15,7 +15,7 @@ ANKI_DECK = "questions.apkg"
 
 
 class _Card(NamedTuple):
-    """All that goes into a note. It is quick to make, and so serves as the cache's key."""
+    """The content of one Anki note. It is quick to compute, so it serves as the cache's key."""
 
     id: str
     prompt: Markup
@@ -43,7 +43,7 @@ def anki_deck(site: Site) -> bytes:
 
 
 def _questions(site: Site, page: Page) -> list[Question]:
-    """Those with an answer that this audience may see."""
+    """The page's questions that have an answer which this audience may see."""
 
     def says_something(parts: Parts) -> bool:
         return any(
@@ -57,7 +57,7 @@ def _questions(site: Site, page: Page) -> list[Question]:
 def _cards(writer: AnkiWriter, questions: list[Question]) -> Iterator[_Card]:
     site, page = writer.site, writer.page
     key = site.course.key(page)
-    address = writer.url(page.url)
+    page_url = writer.url(page.url)
     for question in questions:
         yield _Card(
             id=f"{key}#{question.id}",
@@ -65,7 +65,7 @@ def _cards(writer: AnkiWriter, questions: list[Question]) -> Iterator[_Card]:
             choices=writer.choices(question.choices),
             answer=writer.write(question.answer),
             page=page.full_title,
-            href=address and f"{address}#{question.id}",
+            href=page_url and f"{page_url}#{question.id}",
             tag="_".join(key.split()),
         )
 

@@ -1,4 +1,4 @@
-"""An .apkg file whose bytes depend on its content alone. genanki's own hold the time."""
+"""Writes a reproducible .apkg file. genanki's own writer would put the current time in it."""
 
 import itertools
 import json
@@ -30,13 +30,19 @@ class Note(NamedTuple):
 def package(
     name: str, notes: Sequence[Note], pictures: Mapping[str, bytes], templates: Templates
 ) -> bytes:
-    look = templates.macros("downloads/anki.html")
+    card_template = templates.macros("downloads/anki.html")
     model = genanki.Model(
         NOTE_TYPE_ID,
         "mkcourse",
         fields=[{"name": field} for field in FIELDS],
-        templates=[{"name": FIELDS[0], "qfmt": str(look.front()), "afmt": str(look.back())}],
-        css=str(look.style()),
+        templates=[
+            {
+                "name": FIELDS[0],
+                "qfmt": str(card_template.front()),
+                "afmt": str(card_template.back()),
+            }
+        ],
+        css=str(card_template.style()),
     )
     deck = genanki.Deck(_number(name) % 2**31 + 2, name)  # deck 1 is Anki's default
     for position, note in enumerate(notes):

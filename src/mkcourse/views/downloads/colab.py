@@ -1,4 +1,4 @@
-"""Colab opens a notebook as it is on GitHub: alone, and with every cell."""
+"""The "Open in Colab" link. Colab opens the file on GitHub: every cell, and no other files."""
 
 import posixpath
 import re
@@ -14,6 +14,7 @@ _ONLY_STYLES = "matplotlibrc"  # a notebook runs as well without it
 
 
 def colab_url(site: Site, page: Page) -> str | None:
+    """The link; None if the notebook needs other files, has private cells or is not on GitHub."""
     notebook, run = site.documents[page.path].notebook, site.documents[page.path].run
     if (
         run.state == "waiting"
@@ -24,13 +25,13 @@ def colab_url(site: Site, page: Page) -> str | None:
     read = {path for paths in run.inputs.values() for path in paths} - {page.path}
     needs_files = any(posixpath.basename(path) != _ONLY_STYLES for path in read)
     kinds = {node.visibility for node, _ in site.facts(page, Private)}
-    has_secrets = not site.readers_see >= kinds | {cell.visibility for cell in notebook.cells}
-    place = None if needs_files or has_secrets else _on_github(site.project, page.path)
-    return place and f"https://colab.research.google.com/github/{place}"
+    has_private = not site.readers_see >= kinds | {cell.visibility for cell in notebook.cells}
+    on_github = None if needs_files or has_private else _on_github(site.project, page.path)
+    return on_github and f"https://colab.research.google.com/github/{on_github}"
 
 
 def _on_github(project: Project, path: str) -> str | None:
-    """`edit_uri` says which branch has the docs folder, and where."""
+    """A file as `OWNER/REPO/blob/BRANCH/PATH`. The branch and folder come from `edit_uri`."""
     repository = re.fullmatch(_GITHUB, project.repo_url.rstrip("/"), re.IGNORECASE)
     if not repository:
         return None

@@ -1,4 +1,4 @@
-"""From the HTML of a `PortableWriter` to the Markdown that Jupyter reads."""
+"""Converts the HTML of a `PortableWriter` to the Markdown that Jupyter reads."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ def to_markdown(html: str) -> str:
     for element in soup.select(".admonition-title, dt"):
         element.wrap(soup.new_tag("p"))
         element.name = "strong"
-    code = list(_take_code(soup))
+    code = list(_extract_code(soup))
     converter = _Converter(
         heading_style=ATX,
         bullets="-",
@@ -46,11 +46,11 @@ def to_markdown(html: str) -> str:
         table_infer_header=True,
     )
     lines = converter.convert_soup(soup).strip().split("\n")
-    return "\n".join(_with_code(line, code) for line in lines)
+    return "\n".join(_restore_code(line, code) for line in lines)
 
 
-def _take_code(soup: BeautifulSoup) -> Iterator[str]:
-    """Each piece as Markdown. It leaves a placeholder, since markdownify would trim it."""
+def _extract_code(soup: BeautifulSoup) -> Iterator[str]:
+    """Yields each code element as Markdown, and leaves a placeholder: markdownify trims code."""
     pieces = soup.select("pre, code:not(pre *, summary *, svg *)")
     for number, element in enumerate(pieces):
         text, placeholder = element.get_text(), soup.new_tag("span")
@@ -67,8 +67,8 @@ def _take_code(soup: BeautifulSoup) -> Iterator[str]:
         element.replace_with(placeholder)
 
 
-def _with_code(line: str, code: Sequence[str]) -> str:
-    """Further lines of a block get the first one's indentation and quote marks."""
+def _restore_code(line: str, code: Sequence[str]) -> str:
+    """Puts code back for a line's placeholders, with the line's indentation and quote marks."""
     margin = re.sub("[^>]", " ", line.partition(OPEN)[0])
     return PLACEHOLDER.sub(lambda found: code[int(found[1])].replace("\n", f"\n{margin}"), line)
 
@@ -78,7 +78,8 @@ def _language(pre: Tag) -> str:
     return next((n.removeprefix("language-") for n in classes if n.startswith("language-")), "")
 
 
-def _as_text(line: str) -> str:
+def _escape_line_start(line: str) -> str:
+    """Escapes the start of a line that Markdown would read as a heading, list or quote."""
     return _OPENS_A_BLOCK.sub(r"\g<0>\\", line)
 
 
@@ -91,11 +92,11 @@ class _Converter(MarkdownConverter):
     def escape(self, text: str, parent_tags: Any) -> str:
         text = _MARKS.sub(r"\\\g<0>", text)
         first, *others = text.split("\n")
-        text = "\n".join([first, *map(_as_text, others)])
+        text = "\n".join([first, *map(_escape_line_start, others)])
         return text.replace("|", r"\|") if "table" in parent_tags else text
 
     def convert_p(self, element: Tag, text: str, parent_tags: Any) -> str:
-        return str(super().convert_p(element, _as_text(text), parent_tags))  # type: ignore[misc]
+        return str(super().convert_p(element, _escape_line_start(text), parent_tags))  # type: ignore[misc]
 
     def convert_tex(self, element: Tag, text: str, parent_tags: Any) -> str:
         return _math(element)
@@ -104,7 +105,7 @@ class _Converter(MarkdownConverter):
         return f"\n\n<details>\n{text.strip()}\n\n</details>\n\n"
 
     def convert_summary(self, element: Tag, text: str, parent_tags: Any) -> str:
-        """Jupyter reads math here, but no other Markdown."""
+        """A `<summary>` as HTML with TeX in it: Jupyter reads math there, but no other Markdown."""
         for formula in element.select("tex"):
             formula.replace_with(_math(formula).replace("<", r"\lt ").replace(">", r"\gt "))
         return f"<summary>{' '.join(element.decode_contents().split())}</summary>\n\n"

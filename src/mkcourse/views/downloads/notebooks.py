@@ -17,22 +17,22 @@ from mkcourse.views.writers.portable import JupyterWriter, attachment_type
 
 
 class Download(NamedTuple):
-    uri: str  # its place in the site
+    uri: str  # its path in the site
     content: bytes
 
 
-def download_places(site: Site) -> list[str]:
-    return [notebook_download(site, page).uri for page in site.derived(_notebooks).values()]
+def download_uris(site: Site) -> list[str]:
+    return [notebook_download(site, page).uri for page in site.derived(_pages_by_stem).values()]
 
 
 def download_at(site: Site, uri: str) -> bytes | None:
-    page = site.derived(_notebooks).get(posixpath.splitext(uri)[0])
-    made = page and notebook_download(site, page)
-    return made.content if made and made.uri == uri else None
+    page = site.derived(_pages_by_stem).get(posixpath.splitext(uri)[0])
+    found = page and notebook_download(site, page)
+    return found.content if found and found.uri == uri else None
 
 
-def _notebooks(site: Site) -> dict[str, Page]:
-    """By their downloads' places, less the suffix, which is known only once one is made."""
+def _pages_by_stem(site: Site) -> dict[str, Page]:
+    """Downloadable pages, by the download's path without its suffix, which is not known yet."""
     pages = (page for page in site.pages if page.traits.is_download)
     pages = (page for page in pages if site.documents[page.path].is_read)
     return {_beside(page, PurePosixPath(page.path).stem): page for page in pages}
@@ -43,17 +43,18 @@ def _beside(page: Page, name: str) -> str:
 
 
 def notebook_download(site: Site, page: Page) -> Download:
-    made = site.derived(_downloads)
-    if page not in made:
-        made[page] = _make(site, page)
-    return made[page]
+    downloads = site.derived(_downloads)
+    if page not in downloads:
+        downloads[page] = _build_download(site, page)
+    return downloads[page]
 
 
 def _downloads(site: Site) -> dict[Page, Download]:
+    """An empty memo for `notebook_download`, of which `site.derived` keeps one for each site."""
     return {}
 
 
-def _make(site: Site, page: Page) -> Download:
+def _build_download(site: Site, page: Page) -> Download:
     document, writer = site.documents[page.path], JupyterWriter(site, page)
     notebook, cells = document.notebook, site.rendered[page.path].cells
     written = {
@@ -70,7 +71,7 @@ def _make(site: Site, page: Page) -> Download:
         if media_type := attachment_type(name):
             attachments[name] = {media_type: base64.b64encode(data).decode()}
         else:
-            unattached[f"{folder}/{writer.picture_address(name)}"] = data
+            unattached[f"{folder}/{writer.picture_url(name)}"] = data
     name, content = download(
         replace(notebook, cells=tuple(replace(c, attachments=attachments) for c in notebook.cells)),
         _without_private_inputs(site, document.run),
@@ -89,7 +90,7 @@ def _convert(written: dict[int, str]) -> dict[int, str]:
 
 
 def _without_private_inputs(site: Site, run: Run) -> Run:
-    """Code may read a hidden page, or a page's source with its solutions and comments."""
+    """The run without the input files that would leak: hidden pages, pages' sources, backups."""
 
     def is_public(path: str) -> bool:
         if page := site.course.pages.get(path):

@@ -1,4 +1,4 @@
-"""What a notebook's page offers above its first cell."""
+"""The box above a notebook's first cell: its download, Colab link and the pages that use it."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def notebook_offer(writer: Writer) -> Offer | None:
 
 
 def _users(site: Site) -> dict[Page, list[Page]]:
-    """The lessons and the like that name each notebook in their front matter, or embed from it."""
+    """For each notebook, the numbered pages that name it in their front matter or embed from it."""
     users = defaultdict(list)
     for page in (page for page in site.pages if page.kind in NUMBERED_KINDS):
         embeds = site.own_shown(page, Embed)

@@ -1,1 +1,1 @@
-"""What stands around a page's own text: header and foot, contents, references and cards."""
+"""What surrounds a page's own text: header and footer, contents, references and cards."""

@@ -1,4 +1,4 @@
-"""A page's header and foot."""
+"""A page's header and footer."""
 
 from urllib.parse import urlencode, urlsplit
 
@@ -13,7 +13,7 @@ from mkcourse.views.layout.references import closing_references
 from mkcourse.views.layout.study_time import time_of
 from mkcourse.views.writers.base import Writer
 
-MOST_LATER_PAGES = 12
+MAX_LATER_PAGES = 12
 
 
 def header(writer: Writer) -> Markup:
@@ -44,16 +44,16 @@ def header(writer: Writer) -> Markup:
 def foot(writer: Writer) -> Markup:
     site, page = writer.site, writer.page
     following = roadmap.following(site, page)
-    later = list(dict.fromkeys(filter(site.privacy.is_shown, site.course.building_on(page))))
+    later = list(dict.fromkeys(filter(site.privacy.is_shown, site.course.dependants(page))))
     return writer.render(
         "foot.html",
         page=page,
         roadmap=roadmap.closing_roadmap(writer),
         following=following and roadmap.card(site, following),
-        later=later[:MOST_LATER_PAGES],
-        later_left_out=max(len(later) - MOST_LATER_PAGES, 0),
+        later=later[:MAX_LATER_PAGES],
+        later_left_out=max(len(later) - MAX_LATER_PAGES, 0),
         references=closing_references(writer),
-        report=_report_address(site, page),
+        report=_new_issue_url(site, page),
     )
 
 
@@ -61,8 +61,8 @@ def _listed(site: Site, pages: list[Page]) -> list[Page]:
     return list(filter(site.privacy.is_listed, dict.fromkeys(pages)))
 
 
-def _report_address(site: Site, page: Page) -> str:
-    """A new issue that names the page. GitLab has its own form; other forges follow GitHub."""
+def _new_issue_url(site: Site, page: Page) -> str:
+    """The URL of a new issue about the page. GitLab has its own form; others follow GitHub."""
     project = site.project
     if not project.repo_url:
         return ""

@@ -1,4 +1,4 @@
-"""What a page tells search engines: its description, and schema.org's account of it."""
+"""A page's metadata for search engines: its description and its schema.org data."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from mkcourse.views.writers.base import TextWriter
 
 
 def metadata(text: TextWriter) -> dict[str, Any]:
-    """Front matter, for the theme, with `description` as HTML and `schema_org` as data."""
+    """The theme's `page.meta`: the front matter, plus `description` (HTML) and `schema_org`."""
     site, page = text.site, text.page
     description = str(page.front.data.get("description") or text.summary(page).striptags())
     meta = {**page.front.data, "description": escape(description)}

@@ -11,7 +11,7 @@ ANCHOR = "course-references"
 
 
 def are_placed(site: Site, page: Page) -> bool:
-    """Whether the author has said where they go."""
+    """Whether the page has a directive that says where its references go."""
     return site.has_directive(page, "bibliography", "full_bibliography")
 
 
@@ -32,5 +32,5 @@ def full_bibliography(writer: Writer) -> Markup:
 
 
 def closing_references(writer: Writer) -> Markup:
-    """The list at the foot."""
+    """The reference list at the end of a page, unless a directive has put it elsewhere."""
     return Markup() if are_placed(writer.site, writer.page) else page_references(writer, ANCHOR)

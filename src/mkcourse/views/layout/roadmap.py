@@ -1,4 +1,4 @@
-"""Cards for the whole course or for one module, and a lesson's place among its neighbours."""
+"""The roadmap's cards, for the course or one module, and the pages before and after a lesson."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from mkcourse.linking.site import Site
 from mkcourse.views.layout.study_time import listed_lessons, time_of
 from mkcourse.views.writers.base import Writer
 
-STEPS = 7  # of "you are here"
+STEPS = 7  # lessons in the header's "you are here" strip
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Card:
 
 
 def card(site: Site, page: Page) -> Card:
-    others = [*site.course.notebooks_of(page), *site.derived(_decks).get(page, ())]
+    others = [*site.course.notebooks_of(page), *site.derived(_decks_covering).get(page, ())]
     companions = filter(site.privacy.is_shown, others if site.privacy.is_described(page) else ())
     return Card(page, time_of(site, page), list(companions))
 
@@ -32,7 +32,7 @@ def roadmap(writer: Writer) -> Markup:
     if page.kind == "module" and site.course.members(page):
         return writer.render("roadmap.html", groups=[(None, _members(site, page))], whole=False)
     groups: list[tuple[Card | None, list[Card]]] = []
-    listed = filter(site.privacy.is_listed, site.derived(outermost))
+    listed = filter(site.privacy.is_listed, site.derived(top_level_pages))
     for has_members, pages in groupby(listed, lambda p: bool(_members(site, p))):
         if has_members:
             groups += [(card(site, module), _members(site, module)) for module in pages]
@@ -42,25 +42,26 @@ def roadmap(writer: Writer) -> Markup:
 
 
 def closing_roadmap(writer: Writer) -> Markup:
-    """A module's cards, unless the author has placed them."""
+    """The cards at the end of a module's page, unless it has `<!-- roadmap -->` elsewhere."""
     site, page = writer.site, writer.page
     is_placed = site.has_directive(page, "roadmap")
     return roadmap(writer) if not is_placed and _members(site, page) else Markup()
 
 
-def outermost(site: Site) -> list[Page]:
-    """The modules, and the lessons and decks that are in none."""
+def top_level_pages(site: Site) -> list[Page]:
+    """The modules, and the lessons and decks that belong to no module."""
     return [page for page in site.course.of_kind("module", "lesson", "deck") if not page.module]
 
 
 def has_home(site: Site) -> bool:
+    """Whether the course has its own template for the home page's header."""
     return (site.project.templates / "home.html").is_file()
 
 
 def steps_around(site: Site, lesson: Page) -> list[Page]:
     """The lessons of its module, or of the course, that are nearest to it."""
-    lessons, place = site.derived(_places)[lesson]
-    start = max(min(place - STEPS // 2, len(lessons) - STEPS), 0)
+    lessons, index = site.derived(_positions)[lesson]
+    start = max(min(index - STEPS // 2, len(lessons) - STEPS), 0)
     return lessons[start : start + STEPS]
 
 
@@ -73,7 +74,7 @@ def _members(site: Site, module: Page) -> list[Card]:
     return [card(site, p) for p in site.course.members(module) if site.privacy.is_listed(p)]
 
 
-def _decks(site: Site) -> dict[Page, list[Page]]:
+def _decks_covering(site: Site) -> dict[Page, list[Page]]:
     decks = defaultdict(list)
     for deck in site.course.of_kind("deck"):
         for covered in site.course.find_all(deck.front.covers):
@@ -81,14 +82,15 @@ def _decks(site: Site) -> dict[Page, list[Page]]:
     return decks
 
 
-def _places(site: Site) -> dict[Page, tuple[list[Page], int]]:
+def _positions(site: Site) -> dict[Page, tuple[list[Page], int]]:
+    """For each lesson, the lessons of its module and its index among them."""
     by_module: dict[Page | None, list[Page]] = defaultdict(list)
-    places = {}
+    positions = {}
     for lesson in listed_lessons(site, site.course.pages.values()):
         lessons = by_module[lesson.module]
-        places[lesson] = lessons, len(lessons)
+        positions[lesson] = lessons, len(lessons)
         lessons.append(lesson)
-    return places
+    return positions
 
 
 def _following(site: Site) -> dict[Page, Page]:

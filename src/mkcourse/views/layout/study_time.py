@@ -17,6 +17,7 @@ def listed_lessons(site: Site, pages: Iterable[Page]) -> list[Page]:
 
 
 def time_of(site: Site, page: Page) -> str:
+    """A page's study time as text: its `time`, or for a module the total of its lessons."""
     if not site.privacy.is_described(page):
         return ""
     if page.front.time or page.kind != "module":
@@ -26,7 +27,7 @@ def time_of(site: Site, page: Page) -> str:
 
 
 def minutes_of(site: Site, page: Page) -> int:
-    """0 if it is not known: a total that leaves out a lesson would mislead."""
+    """A page's study time in minutes; 0 if it is unknown, or if any lesson's in a module is."""
     if not site.privacy.is_described(page):
         return 0
     if page.front.time or page.kind != "module":

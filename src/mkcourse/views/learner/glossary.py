@@ -15,7 +15,7 @@ from mkcourse.views.learner.lessons import lessons
 NODE = "\0"  # no rendered text has it
 
 _TAG = re.compile(r'<(/?)([^\s<>/]+)(?:[^<>"]+|"[^"]*")*+>')
-_NOT_OUR_WORDS = re.compile(r'<course-|[^>]* class="(?:notebook-output|mermaid|admonition-title)')
+_NOT_PROSE_TAG = re.compile(r'<course-|[^>]* class="(?:notebook-output|mermaid|admonition-title)')
 _NOT_PROSE = {
     *("code", "pre", "kbd", "samp", "var", "math", "svg", "script", "style", "template"),
     *("a", "abbr", "button", "label", "select", "textarea", "iframe", "noscript"),
@@ -30,8 +30,8 @@ class GlossaryEntry(NamedTuple):
     term: GlossaryTerm
 
 
-class Use(NamedTuple):
-    """A span of `flattened(body)`."""
+class TermUse(NamedTuple):
+    """One occurrence of a term, by its offsets in `flattened(body)`."""
 
     start: int
     end: int
@@ -39,12 +39,12 @@ class Use(NamedTuple):
 
 
 class Glossary:
-    """Use it through `site.derived`."""
+    """The terms of all published glossaries, and their uses. Get it from `site.derived`."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
         self._entries: dict[str, GlossaryEntry] = {}
-        self._uses: dict[Page, list[Use]] = {}
+        self._uses: dict[Page, list[TermUse]] = {}
         for page in filter(site.privacy.is_shown, site.course.of_kind("glossary")):
             for term in site.shown(page, GlossaryTerm):
                 for name in filter(None, map(plain, term.names)):
@@ -52,11 +52,11 @@ class Glossary:
                         _folded(escape(name, quote=False)), GlossaryEntry(page, term)
                     )
 
-    def first_uses(self, page: Page) -> list[Use]:
+    def first_uses(self, page: Page) -> list[TermUse]:
         if not self._entries or page.kind in ("glossary", "deck"):
             return []
         if page not in self._uses:
-            first: dict[GlossaryEntry, Use] = {}
+            first: dict[GlossaryEntry, TermUse] = {}
             for use in self._find(flattened(self._site.rendered[page.path].body)):
                 first.setdefault(use.entry, use)
             self._uses[page] = list(first.values())
@@ -70,11 +70,11 @@ class Glossary:
                 using[use.entry.term].append(page)
         return dict(using)
 
-    def _find(self, html: str) -> Iterator[Use]:
+    def _find(self, html: str) -> Iterator[TermUse]:
         for start, end in _prose(html):
             for found in self._pattern.finditer(html, start, end):
                 if entry := self._entries.get(_folded(found[1])):
-                    yield Use(*found.span(), entry)
+                    yield TermUse(*found.span(), entry)
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -84,7 +84,7 @@ class Glossary:
 
 
 def flattened(parts: Parts) -> str:
-    """Headings, links, math and questions are nodes, so their text is not in this."""
+    """The parts' HTML with `NODE` for each node, so without headings, links, math or questions."""
     return "".join(part if isinstance(part, str) else NODE for part in parts)
 
 
@@ -93,7 +93,7 @@ def _folded(name: str) -> str:
 
 
 def _longest_of(names: Iterable[str]) -> str:
-    """A pattern in the shape of a trie, so that a search costs the same for any number of names."""
+    """A regex for the longest of these names. It is a trie, so many names cost no more than few."""
     endings = defaultdict(list)
     for name in names:
         endings[name[:1]].append(name[1:])
@@ -110,7 +110,7 @@ def _literal(text: str) -> str:
 
 
 def _prose(html: str) -> Iterator[tuple[int, int]]:
-    """The spans between tags, less those in code and the like."""
+    """The (start, end) of each run of text between tags, except in code, links and the like."""
     inside, depth, start = "", 0, 0
     for tag in _TAG.finditer(html):
         if not depth:
@@ -118,6 +118,6 @@ def _prose(html: str) -> Iterator[tuple[int, int]]:
         start, (is_end, name) = tag.end(), tag.groups()
         if depth:
             depth += (name == inside) * (-1 if is_end else 1)
-        elif not is_end and (name in _NOT_PROSE or _NOT_OUR_WORDS.match(tag[0])):
+        elif not is_end and (name in _NOT_PROSE or _NOT_PROSE_TAG.match(tag[0])):
             inside, depth = name, 1
     yield start, len(html)

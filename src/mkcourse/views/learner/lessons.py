@@ -1,11 +1,11 @@
-"""What a learner works through, one page at a time."""
+"""The pages that count towards a learner's progress."""
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 
 
 def lessons(site: Site) -> list[Page]:
-    """A module that is one page counts as a lesson."""
+    """The published lessons, and the modules that have no lessons or decks of their own."""
     return [
         page
         for page in site.pages

@@ -31,7 +31,10 @@ def prerequisite_map(writer: Writer) -> Markup:
 
 
 def _needs(site: Site) -> dict[Page, list[Page]]:
-    """Modules, lessons, and any other page that needs one or is needed, in reading order."""
+    """The map's rows in reading order, each with its prerequisites.
+
+    Every module and lesson has a row, as does any other page that has or is a prerequisite.
+    """
     course, privacy = site.course, site.privacy
     stated = {
         page: list(filter(privacy.is_listed, course.find_all(page.front.prerequisites)))
@@ -46,7 +49,7 @@ def _needs(site: Site) -> dict[Page, list[Page]]:
 
 
 def _arcs(needs: dict[int, list[int]]) -> list[Arc]:
-    """Leaves out each arc that a chain of others implies."""
+    """An arc from each row to each earlier row that it needs, unless a chain of arcs implies it."""
     arcs = []
     above: dict[int, int] = {}  # all the rows that a row builds on, as bits
     for row, others in needs.items():

@@ -1,4 +1,4 @@
-"""The names under which answers are stored, and the index that leads from them to questions.
+"""The ids under which a learner's answers are stored, and the index from ids to questions.
 
 A question is known by its prompt wherever it stands, so it can move and its answer can be
 edited. Only where prompts are alike does the rest of the question tell them apart.
@@ -15,7 +15,7 @@ from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Formula, Question, strip_tags, walk
 
 INDEX_FOLDER = "assets/course/questions"
-PROMPTS_IN_A_PIECE = 100
+PROMPTS_PER_FILE = 100
 _MATHML = re.compile(r"<semantics>(.*?)<annotation", re.DOTALL)
 
 
@@ -24,7 +24,11 @@ def _prompt_id(question: Question) -> str:
 
 
 def stored_name(question: Question) -> str:
-    """Part of the stored format, in which a formula counts as its bare symbols: 10³ as "103"."""
+    """The id under which answers are saved: a digest of the question, then its prompt's id.
+
+    Saved progress depends on it, so a formula must go on counting as its bare symbols: 10³ as
+    "103".
+    """
     text = question.plain()
     for part, visibility in walk(question.children()):
         if isinstance(part, Formula) and visibility == "public":
@@ -34,7 +38,7 @@ def stored_name(question: Question) -> str:
 
 
 class Questions:
-    """Those that learners grade. Use it through `site.derived`."""
+    """The questions that learners grade: all but those in decks. Get it from `site.derived`."""
 
     def __init__(self, site: Site) -> None:
         self._by_prompt: dict[str, list[tuple[Page, Question]]] = defaultdict(list)
@@ -43,27 +47,28 @@ class Questions:
                 self._by_prompt[_prompt_id(question)].append((page, question))
 
     def key(self, question: Question) -> str:
-        """The end of `stored_name` that is enough to know the question by."""
+        """The id to look answers up by: the prompt's id if it is unique, or else `stored_name`."""
         prompt = _prompt_id(question)
         is_unique = len(self._by_prompt.get(prompt, ())) <= 1
         return prompt if is_unique else stored_name(question)
 
     @cached_property
     def pieces(self) -> int:
-        return -(-len(self._by_prompt) // PROMPTS_IN_A_PIECE)
+        """How many files the index is split into."""
+        return -(-len(self._by_prompt) // PROMPTS_PER_FILE)
 
     @cached_property
     def index(self) -> dict[str, dict[str, list[str]]]:
-        """Where each question is, in pieces, by their places. `review/catalogue.js` reads them."""
+        """The index files by path, each from key to [URL, anchor, title], for `catalogue.js`."""
         pieces: list[dict[str, list[str]]] = [{} for _ in range(self.pieces)]
-        for prompt, places in self._by_prompt.items():
+        for prompt, questions in self._by_prompt.items():
             piece = pieces[int(prompt.removeprefix("q-"), 16) % self.pieces]
-            for page, question in places:
+            for page, question in questions:
                 piece.setdefault(self.key(question), [page.url, question.id, page.full_title])
         return {f"{INDEX_FOLDER}/{number}.json": piece for number, piece in enumerate(pieces)}
 
 
-def index_places(site: Site) -> list[str]:
+def index_uris(site: Site) -> list[str]:
     return list(site.derived(Questions).index)
 
 

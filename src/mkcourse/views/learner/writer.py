@@ -1,4 +1,4 @@
-"""Writes a page that a learner works on: it links terms, and names what the browser stores."""
+"""Writes a page for learners, with glossary links and the ids under which answers are stored."""
 
 from itertools import chain, zip_longest
 

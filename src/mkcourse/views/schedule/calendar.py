@@ -27,7 +27,7 @@ def _event(site: Site, week: Week) -> dict[str, Any]:
     assert week.start
     properties = {
         "uid": f"{digest(site.project.name, site.course.key(page))}@mkcourse",
-        # The format demands a time of writing; the clock's would change with every build.
+        # iCalendar requires a timestamp, and the real time would change with every build.
         "dtstamp": datetime.datetime.combine(week.start, datetime.time(), datetime.UTC),
         "dtstart": week.start,
         "dtend": week.end,

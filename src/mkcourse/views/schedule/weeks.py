@@ -13,7 +13,7 @@ DAYS = 7
 @dataclass(frozen=True)
 class Week:
     page: Page
-    is_shown: bool  # otherwise it gives only what its card would
+    is_shown: bool  # if not, only its title, date and summary may appear
     start: datetime.date | None
     end: datetime.date | None  # the day after its last
 
@@ -24,7 +24,7 @@ def weeks(site: Site) -> list[Week]:
     days_taken = set(starts.values())
 
     def end(start: datetime.date) -> datetime.date:
-        """A week is cut short by one that starts within it."""
+        """The day after a week's last: seven days on, or sooner if another week starts."""
         *within, last = (later(start, datetime.timedelta(days)) for days in range(1, DAYS + 1))
         return next((day for day in within if day in days_taken), last or start)
 

@@ -20,7 +20,7 @@ ON_SLIDES = {"contents": derived.contents, "roadmap": derived.roadmap}  # direct
 def write_deck(site: Site, page: Page, directives: Mapping[str, View]) -> Markup:
     writer = Writer(site, page, {**directives, **ON_SLIDES})
     deck = next(iter(site.shown(page, Deck)), Deck((), {}, {}, "", ()))
-    slides, total = in_order(site, page, deck)
+    slides, total = ordered_slides(site, page, deck)
 
     def framed(number: int, slide: Slide) -> tuple[Slide, str, str, list[Markup]]:
         is_composed = "colloquium-title-" in str(slide.body)  # by its author, piece by piece
@@ -41,8 +41,8 @@ def write_deck(site: Site, page: Page, directives: Mapping[str, View]) -> Markup
     )
 
 
-def in_order(site: Site, page: Page, deck: Deck) -> tuple[list[Slide], int]:
-    """Every slide, and how many there are without the appendix."""
+def ordered_slides(site: Site, page: Page, deck: Deck) -> tuple[list[Slide], int]:
+    """All slides in order (main, references, appendix), and their count without the appendix."""
     counted = [slide for slide in deck.slides if not slide.is_appendix]
     counted += derived.reference_slides(site, page)
     return [*counted, *(slide for slide in deck.slides if slide.is_appendix)], len(counted)

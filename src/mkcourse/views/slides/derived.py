@@ -1,4 +1,4 @@
-"""What the build writes on slides: the references, the contents and the roadmap."""
+"""Generated slide content: the references, the contents and the roadmap."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil
@@ -11,15 +11,16 @@ from mkcourse.linking.targets import reference_anchor
 from mkcourse.markup.nodes import Heading, strip_tags
 from mkcourse.markup.slides.nodes import Slide
 from mkcourse.views.layout import references
-from mkcourse.views.layout.roadmap import outermost
+from mkcourse.views.layout.roadmap import top_level_pages
 from mkcourse.views.writers.base import TextWriter, Writer
 
 # What a slide of references holds, at the type size that the style sheet gives it.
 LINE_LETTERS, SLIDE_LINES, LINES_BETWEEN = 122, 20.5, 0.45
-MOST_STOPS = 8  # in one list of a roadmap
+MAX_STOPS = 8  # in one list of a roadmap
 
 
 def reference_slides(site: Site, page: Page) -> Iterator[Slide]:
+    """The deck's reference list, split into as many slides as it needs."""
     if references.are_placed(site, page):
         return
     pages: list[list[tuple[str, str, Markup]]] = []
@@ -41,7 +42,7 @@ def reference_slides(site: Site, page: Page) -> Iterator[Slide]:
 
 
 def contents(writer: Writer) -> Markup:
-    """The section breaks; in a deck that has none, every slide's title."""
+    """A list of the section breaks' titles; in a deck that has none, of every slide's title."""
     slides = writer.site.shown(writer.page, Slide)
     parts = [slide for slide in slides if slide.layout == "section-break"]
     heads = (slide.head for slide in parts or slides if not slide.layout.startswith("title"))
@@ -51,12 +52,12 @@ def contents(writer: Writer) -> Markup:
 
 
 def roadmap(writer: Writer) -> Markup:
-    """The modules around this one, and its lessons; without modules, the lessons and lectures."""
+    """Lists of the nearby modules and of this one's lessons; outside a module, of nearby pages."""
     site, page = writer.site, writer.page
     if page.module:
         lists = [(site.derived(_modules), page.module), (site.course.members(page.module), page)]
     else:
-        lists = [(site.derived(outermost), page)]
+        lists = [(site.derived(top_level_pages), page)]
     near = [(_around(site, pages, current), current) for pages, current in lists]
     return Markup(site.templates.macros("deck/derived.html").roadmap(writer, near))
 
@@ -66,7 +67,8 @@ def _modules(site: Site) -> list[Page]:
 
 
 def _around(site: Site, pages: Sequence[Page], current: Page) -> list[Page]:
+    """The few listed pages that lead up to `current` and just past it."""
     listed = list(filter(site.privacy.is_listed, pages))
     before = sum(page.position < current.position for page in listed)
-    start = max(0, min(before + 3, len(listed)) - MOST_STOPS)
-    return listed[start : start + MOST_STOPS]
+    start = max(0, min(before + 3, len(listed)) - MAX_STOPS)
+    return listed[start : start + MAX_STOPS]

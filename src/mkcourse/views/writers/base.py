@@ -21,12 +21,14 @@ from mkcourse.markup.slides.nodes import Deck
 View = Callable[["Writer"], Markup]
 
 
-def joined(path: str, query: str, anchor: str) -> str:
+def join_url(path: str, query: str, anchor: str) -> str:
+    """A URL from its path, query and anchor."""
     return urlunsplit(("", "", path, query, quote(anchor, safe="/:~=,")))
 
 
 @cache
 def _method(class_name: str) -> str:
+    """The name of the method that writes a class of node: `write_glossary_term`."""
     return "write" + re.sub("(?=[A-Z])", "_", class_name).lower()
 
 
@@ -52,17 +54,17 @@ class Writer:
         return self.site.templates.render(template, w=self, **values)
 
     def url(self, url: str, anchor: str = "", query: str = "") -> str:
-        """From this page to `url`, which is from the site's root."""
+        """The relative URL from this page to `url`, which is from the site's root."""
         if url == self.page.url and anchor and not query:
-            return joined("", "", anchor)
+            return join_url("", "", anchor)
         here, there = self._folder.split("/") if self._folder else [], url.split("/")
         while here and len(there) > 1 and here[0] == there[0]:
             del here[0], there[0]
         path = "../" * len(here) + "/".join(there) or "./"
-        return joined(path, query, anchor)
+        return join_url(path, query, anchor)
 
     def href(self, page: Page, anchor: str = "") -> str | None:
-        """None for a page that this build does not have."""
+        """The relative URL of a page, or None if this build does not publish it."""
         is_shown = self.site.privacy.is_shown(page)
         return self.url(page.url, self._anchor(page, anchor)) if is_shown else None
 
@@ -80,16 +82,16 @@ class Writer:
         return Markup(self.html.page_link(href, text, title, preview, text == page.label))
 
     def field(self, name: str) -> Markup:
-        """A key of front matter that holds Markdown."""
+        """The HTML of a front-matter field that holds Markdown."""
         return Markup().join(self.items(name))
 
     def items(self, name: str, page: Page | None = None) -> list[Markup]:
-        """A key of front matter that holds a list of Markdown."""
+        """The HTML of each item of a front-matter field that holds a list of Markdown."""
         fields = self.site.rendered[(page or self.page).path].fields
         return list(map(self.write, fields.get(name, ())))
 
     def summary(self, page: Page) -> Markup:
-        """Another page's summary, for a card or a preview: it has no links."""
+        """A page's summary without links, for a card or a preview."""
         if not self.site.privacy.is_described(page):
             return Markup()
         fields = self.site.rendered[page.path].fields
@@ -98,6 +100,7 @@ class Writer:
         return TextWriter(self.site, page).write(parts) if parts else Markup()
 
     def cite(self, cluster: Cluster) -> Markup:
+        """A formatted citation, linked to this page's reference list."""
         pieces = self.site.citing.style.cite(cluster) if cluster else ()
         anchors = [
             piece.key and self.url(self.page.url, reference_anchor(piece.key)) for piece in pieces
@@ -116,6 +119,7 @@ class Writer:
         return escape(self._resolved(node) or "")
 
     def _resolved(self, node: nodes.Url) -> str | None:
+        """The `href` to write for a URL, or None if its page is not published."""
         target = self.site.addresses.resolve(node)
         if not isinstance(target, InternalUrl):
             return node.url
@@ -172,7 +176,7 @@ class Writer:
         return str(self.html.heading(node, self.write(node.text), self.page.kind != "deck"))
 
     def write_deck(self, node: Deck) -> str:
-        """The slides' text alone; `slides/deck.py` writes them as slides."""
+        """Only the slides' text. `slides/deck.py` writes them as slides."""
         return self.write(part for slide in node.slides for part in slide.head + slide.body)
 
     def write_question(self, node: nodes.Question) -> str:
@@ -196,7 +200,7 @@ class Writer:
 
 
 class TextWriter(Writer):
-    """For search, contents and previews: no links, no answers, and formulas as text."""
+    """Writes for search, contents and previews: no links, no answers, and formulas as text."""
 
     def link_to(self, page: Page, text: str = "", anchor: str = "") -> Markup:
         return escape(text or page.short_title)

@@ -14,7 +14,7 @@ from mkcourse.linking.site import Site
 from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup import nodes
 from mkcourse.markup.math.definitions import DEFINES
-from mkcourse.views.writers.base import Writer, joined
+from mkcourse.views.writers.base import Writer, join_url
 from mkcourse.views.writers.tex import Macros, standalone_formulas
 
 WrittenChoice = tuple[Markup, bool, Markup]  # its text, whether it is right, and its feedback
@@ -25,9 +25,9 @@ _ATTACHABLE = {".gif": "gif", ".jpeg": "jpeg", ".jpg": "jpeg", ".png": "png", ".
 
 
 class PortableWriter(Writer):
-    """Links are absolute, or text where there is no `site_url`. Math is TeX, for MathJax.
+    """Writes HTML with absolute links (plain text without a `site_url`) and math as TeX.
 
-    `pictures` gathers those that were written, by names that their content gives them.
+    `pictures` collects the pictures that it has written, each named by a digest of its content.
     """
 
     def __init__(self, site: Site, page: Page) -> None:
@@ -37,7 +37,7 @@ class PortableWriter(Writer):
 
     def url(self, url: str, anchor: str = "", query: str = "") -> str:
         path = self.site.project.absolute(url)
-        return path and joined(path, query, anchor)
+        return path and join_url(path, query, anchor)
 
     def link_to(self, page: Page, text: str = "", anchor: str = "") -> Markup:
         return self._linked(self.href(page, anchor), text or page.short_title)
@@ -52,19 +52,20 @@ class PortableWriter(Writer):
         return self.cite_unlinked(cluster)
 
     def tex(self, node: nodes.Formula) -> str:
+        """A formula's TeX, with the macro definitions that it needs."""
         macros = self.site.settings.macros
         return self._page_tex.get(node) or Macros(macros).standalone(node.tex.strip())
 
     @cached_property
     def _page_tex(self) -> dict[nodes.Formula, str]:
-        """Empty for a page that defines nothing, since then the order does not matter."""
+        """The self-contained TeX of each formula; empty if the page defines no macros."""
         formulas = [formula for formula, _ in self.site.facts(self.page, nodes.Formula)]
         if not any(DEFINES.search(formula.tex) for formula in formulas):
             return {}
         return standalone_formulas(formulas, self.site.settings.macros, self.kept_formulas())
 
     def kept_formulas(self) -> Container[nodes.Formula]:
-        """Those whose definitions last, because the reader typesets them all in order."""
+        """The formulas whose definitions the target program remembers for later formulas."""
         return ()
 
     def write_url(self, node: nodes.Url) -> str:
@@ -77,9 +78,9 @@ class PortableWriter(Writer):
             return super().write_url(node)
         name = digest(data)[:16] + PurePosixPath(uri).suffix.lower()
         self.pictures[name] = data
-        return escape(self.picture_address(name))
+        return escape(self.picture_url(name))
 
-    def picture_address(self, name: str) -> str:
+    def picture_url(self, name: str) -> str:
         return name
 
     def write_heading(self, node: nodes.Heading) -> str:
@@ -111,10 +112,11 @@ class JupyterWriter(PortableWriter):
         shown = (part for part, visibility in cells if visibility in self.site.readers_see)
         return {part for part in shown if isinstance(part, nodes.Formula)}
 
-    def picture_address(self, name: str) -> str:
+    def picture_url(self, name: str) -> str:
         return f"attachment:{name}" if attachment_type(name) else f"pictures/{name}"
 
 
 def attachment_type(name: str) -> str | None:
+    """A picture's media type, or None if Jupyter cannot show it as an attachment."""
     kind = _ATTACHABLE.get(PurePosixPath(name).suffix)
     return kind and f"image/{kind}"

@@ -1,4 +1,4 @@
-"""Writers for one page's words, shown on another."""
+"""Writers for text from one page that is shown on another."""
 
 from markupsafe import Markup
 
@@ -7,14 +7,14 @@ from mkcourse.views.writers.base import TextWriter, Writer
 
 
 class QuotingWriter(Writer):
-    """The works that these words cite are not in this page's list of references."""
+    """Leaves citations unlinked, since the quoted works are not in this page's reference list."""
 
     def cite(self, cluster: Cluster) -> Markup:
         return self.cite_unlinked(cluster)
 
 
 class PreviewWriter(TextWriter):
-    """Math and pictures, but no links."""
+    """Writes a pop-up preview, which has math and pictures but no links."""
 
     write_formula = Writer.write_formula
     write_url = Writer.write_url

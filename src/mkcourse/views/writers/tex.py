@@ -40,9 +40,9 @@ _MISSING = {
 
 
 class _Macro(NamedTuple):
-    tex: str  # that defines it; empty if the reader has it already
+    tex: str  # its definition; empty if MathJax has seen that already
     order: int = 0
-    undo: str = ""
+    undo: str = ""  # TeX that restores what a `\let` copied
 
 
 class Macros:
@@ -54,7 +54,10 @@ class Macros:
         self._order = count(1)
 
     def standalone(self, tex: str, *, is_kept: bool = False) -> str:
-        """`is_kept` says that the reader keeps this formula's definitions for those after it."""
+        """The formula with the definitions that it needs before it.
+
+        `is_kept` says that MathJax will remember this formula's own definitions.
+        """
         found = list(definitions(tex)) if DEFINES.search(tex) else []
         between = [
             tex[start:end]
@@ -79,6 +82,7 @@ class Macros:
         return _Macro(rf"\def{name}{parameters}{{{body}}}")
 
     def _needed(self, waiting: list[str]) -> list[_Macro]:
+        """The macros that these pieces of TeX use, directly or not, in order of definition."""
         needed: dict[str, _Macro] = {}
         while waiting:
             for name in map("".join, _NAME.findall(waiting.pop())):
@@ -88,7 +92,7 @@ class Macros:
         return sorted(needed.values(), key=lambda macro: macro.order)
 
     def _define(self, definition: Definition, formula: str, is_kept: bool) -> str:
-        """Gives the definition as MathJax takes it."""
+        """Records a definition, and returns it in a form that MathJax accepts."""
         command, name, rest, start, end = definition
         if command == "providecommand" and self._is_defined(name):
             return ""
@@ -121,6 +125,6 @@ class Macros:
 def standalone_formulas(
     formulas: Iterable[Formula], course: Mapping[str, str], kept: Container[Formula]
 ) -> dict[Formula, str]:
-    """`formulas` are one page's, in order. The reader sees the definitions of those in `kept`."""
+    """Self-contained TeX for a page's formulas, in order. MathJax remembers those in `kept`."""
     macros = Macros(course)
     return {f: macros.standalone(f.tex.strip(), is_kept=f in kept) for f in formulas}

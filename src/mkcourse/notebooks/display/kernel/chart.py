@@ -10,12 +10,12 @@ from matplotlib.path import Path
 from mkcourse.notebooks.display.kernel.scales import UNITS, Scale, number_texts
 from mkcourse.notebooks.display.kernel.shapes import CannotShow, Shape, plain_text, read_shapes
 
-MOST_MEGABYTES = 1
+MAX_MEGABYTES = 1
 UNSEEN_UNITS = 2  # a fifth of a pixel, on a slide
 
 
 def describe_chart(frames: list[tuple[Any, str]], values: list[Any], start: int) -> str:
-    """From each frame's axes and caption.
+    """The chart's JSON, from each frame's axes and caption.
 
     A shape becomes (style, x, y, label), of which the first three are indices into `shared`.
     """
@@ -25,7 +25,7 @@ def describe_chart(frames: list[tuple[Any, str]], values: list[Any], start: int)
     shared: dict[str, int] = {}
 
     def describe(shape: Shape) -> list[int | str]:
-        parts = (shape.style, *map(_steps, _places(shape, x, y).T))
+        parts = (shape.style, *map(_deltas, _coordinates(shape, x, y).T))
         return [*(shared.setdefault(json.dumps(each), len(shared)) for each in parts), shape.label]
 
     described = [
@@ -40,8 +40,8 @@ def describe_chart(frames: list[tuple[Any, str]], values: list[Any], start: int)
     chart = {"units": UNITS, "x": x.describe(), "y": y.describe(), "start": start}
     chart |= {"frames": described, "shared": list(map(json.loads, shared))}
     text = json.dumps(chart, separators=(",", ":"))
-    if len(text) > MOST_MEGABYTES * 1_000_000:
-        message = f"This slider's data is over the limit of {MOST_MEGABYTES} MB."
+    if len(text) > MAX_MEGABYTES * 1_000_000:
+        message = f"This slider's data is over the limit of {MAX_MEGABYTES} MB."
         raise CannotShow(message, "Give it fewer values, or draw fewer points.")
     return text
 
@@ -51,14 +51,15 @@ def _texts(values: list[Any]) -> list[str]:
     return number_texts(list(map(float, values))) if are_numbers else list(map(str, values))
 
 
-def _places(shape: Shape, x: Scale, y: Scale) -> Any:
-    """Rows of (x, y), less the points of a long curve that make no visible difference."""
-    places = np.c_[
-        x.place(shape.points[:, 0], shape.in_data[0]), y.place(shape.points[:, 1], shape.in_data[1])
+def _coordinates(shape: Shape, x: Scale, y: Scale) -> Any:
+    """A shape's points in chart units, less those of a long curve that make no visible change."""
+    coordinates = np.c_[
+        x.to_units(shape.points[:, 0], shape.in_data[0]),
+        y.to_units(shape.points[:, 1], shape.in_data[1]),
     ]
-    if shape.style["kind"] not in ("line", "area") or len(places) < 50:
-        return places
-    path = Path(places)
+    if shape.style["kind"] not in ("line", "area") or len(coordinates) < 50:
+        return coordinates
+    path = Path(coordinates)
     path.simplify_threshold = UNSEEN_UNITS
     rows: list[Any] = []
     for vertex, code in path.iter_segments(simplify=True):
@@ -66,8 +67,8 @@ def _places(shape: Shape, x: Scale, y: Scale) -> Any:
     return np.reshape(rows, (-1, 2))
 
 
-def _steps(places: Any) -> list[int | None]:
-    """Each place less the one before it, which takes fewer digits; None for a gap."""
-    is_gap = np.isnan(places)
-    steps = iter(np.diff(places[~is_gap].round(), prepend=0).astype(int).tolist())
-    return [None if gap else next(steps) for gap in is_gap]
+def _deltas(coordinates: Any) -> list[int | None]:
+    """Delta-encodes coordinates, which takes fewer digits. None stands for a gap."""
+    is_gap = np.isnan(coordinates)
+    deltas = iter(np.diff(coordinates[~is_gap].round(), prepend=0).astype(int).tolist())
+    return [None if gap else next(deltas) for gap in is_gap]

@@ -10,7 +10,7 @@ from matplotlib import ticker
 from mkcourse.notebooks.display.kernel.shapes import CannotShow, plain_text
 
 UNITS = 10_000
-"""Places along an axis are whole numbers from 0 to this."""
+"""Coordinates along an axis are whole numbers from 0 to this."""
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -32,8 +32,8 @@ class Scale:
         self.low, self.high = float(min(ends)), float(max(ends))
         self.ends = (self.high, self.low) if self.axis.get_inverted() else (self.low, self.high)
 
-    def place(self, values: Any, in_data: bool = True) -> Any:
-        """NaN stands for a value that has no place."""
+    def to_units(self, values: Any, in_data: bool = True) -> Any:
+        """Converts values to coordinates from 0 to `UNITS`; NaN if the axis cannot show one."""
         fractions = np.asarray(values, float)
         if in_data:
             with np.errstate(all="ignore"):
@@ -43,9 +43,9 @@ class Scale:
         return fractions * UNITS
 
     def describe(self) -> dict[str, Any]:
-        """`ticks` holds sets of (place, text), of which the page takes the fullest that fits."""
+        """The axis's label, and sets of (coordinate, text) ticks: the page takes one that fits."""
         sets = {
-            tuple((round(self.place([value])[0]), text) for value, text in ticks)
+            tuple((round(self.to_units([value])[0]), text) for value, text in ticks)
             for ticks in self._tick_sets()
             if ticks
         }
@@ -85,12 +85,12 @@ class Scale:
         return sets
 
     def _within(self, values: Any) -> list[float]:
-        places = zip(values, self.place(values).round(), strict=True)
-        return [float(value) for value, at in places if 0 <= at <= UNITS]
+        pairs = zip(values, self.to_units(values).round(), strict=True)
+        return [float(value) for value, at in pairs if 0 <= at <= UNITS]
 
 
 def number_texts(values: Sequence[float], aligned: bool = False) -> list[str]:
-    """To three digits, or more if two would read alike. `aligned` texts are exact."""
+    """Formats numbers to three digits, or more if two would read alike; exactly, if `aligned`."""
     largest = max(map(abs, values), default=0)
     if aligned:  # on an even scale, what is left of a sum such as 0.1 + 0.2 - 0.3 is zero
         values = [0 if abs(value) < largest * 1e-12 else value for value in values]

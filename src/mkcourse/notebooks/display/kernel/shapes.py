@@ -21,7 +21,7 @@ PATH_COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURV
 
 
 class CannotShow(Exception):
-    """Holds a message and a hint for the author."""
+    """The drawing cannot be made into a slider. Its arguments are a message and a hint."""
 
 
 @dataclass
@@ -33,12 +33,12 @@ class Shape:
 
 
 def read_shapes(axes: Any) -> list[Shape]:
-    furniture = {axes.patch, axes.xaxis, axes.yaxis, axes.get_legend(), *axes.spines.values()}
-    group_labels = {_foremost(group): group.get_label() for group in axes.containers}
+    frame_artists = {axes.patch, axes.xaxis, axes.yaxis, axes.get_legend(), *axes.spines.values()}
+    group_labels = {_label_carrier(group): group.get_label() for group in axes.containers}
     shapes = []
     for artist in sorted(axes.get_children(), key=lambda artist: artist.get_zorder()):
         is_title = isinstance(artist, Text) and artist not in axes.texts
-        if artist in furniture or is_title or not artist.get_visible():
+        if artist in frame_artists or is_title or not artist.get_visible():
             continue
         parts = list(_parts(artist, axes))
         label = str(group_labels.get(artist, artist.get_label()) or "")
@@ -57,7 +57,7 @@ def plain_text(text: str) -> str:
     return text.replace(r"\$", "$")
 
 
-def _foremost(group: Any) -> Any:
+def _label_carrier(group: Any) -> Any:
     """The artist that carries the label of a set of bars or error bars."""
     if bars := getattr(group, "patches", None):
         return max(bars, key=lambda bar: abs(bar.get_height() * bar.get_width()))
@@ -136,6 +136,7 @@ def _text(text: Any, axes: Any) -> Shape:
 
 
 def _space(transform: Any, axes: Any) -> tuple[bool, bool]:
+    """For x and y, whether the transform takes data coordinates, and not fractions of the axis."""
     for known, space in (
         (axes.transData, (True, True)),
         (axes.get_xaxis_transform(), (True, False)),

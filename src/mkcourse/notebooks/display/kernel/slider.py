@@ -18,7 +18,7 @@ import numpy as np
 from mkcourse.notebooks.display.kernel.chart import describe_chart
 from mkcourse.notebooks.display.kernel.shapes import CAN_SHOW, CannotShow
 
-MOST_FRAMES = 200
+MAX_FRAMES = 200
 VALUES_HINT = "Give a Python expression for them, as in `#| slider: [1, 2, 4, 8]`."
 CALL_HINT = "End the cell by calling the function with its starting value, as in `show(8)`."
 
@@ -26,7 +26,7 @@ CALL_HINT = "End the cell by calling the function with its starting value, as in
 def read(shell: Any, code: str, expression: str) -> dict[str, Any]:
     caption = shell.last_execution_result.result
     try:
-        with _leaving_no_trace(shell.user_ns):
+        with _without_side_effects(shell.user_ns):
             values = _values(expression, shell.user_ns)
             parameter, draw, first = _call(shell.transform_cell(code), shell.user_ns)
             frames = [_frame(draw, value) for value in values]
@@ -36,14 +36,16 @@ def read(shell: Any, code: str, expression: str) -> dict[str, Any]:
     except CannotShow as problem:
         return {"problem": problem.args}
     except Exception as error:  # an artist, set up in a way that we did not foresee
-        return {"problem": (f"This slider's drawing cannot be read: {_told(error)}", CAN_SHOW)}
+        return {
+            "problem": (f"This slider's drawing cannot be read: {_error_text(error)}", CAN_SHOW)
+        }
     caption = caption if isinstance(caption, str) and not still else frames[start][1]
     return {"slider": {"chart": chart, "parameter": parameter, "caption": caption, "still": still}}
 
 
 @contextmanager
-def _leaving_no_trace(names: dict[str, Any]) -> Iterator[None]:
-    """Later cells must give what they give in Jupyter, where the function is called once."""
+def _without_side_effects(names: dict[str, Any]) -> Iterator[None]:
+    """Restores random states and figures afterwards, so that later cells run as in Jupyter."""
     with ExitStack() as stack:
         stack.callback(random.setstate, random.getstate())
         stack.callback(np.random.set_state, np.random.get_state())
@@ -64,17 +66,17 @@ def _leaving_no_trace(names: dict[str, Any]) -> Iterator[None]:
 
 def _values(expression: str, names: dict[str, Any]) -> list[Any]:
     try:
-        values = list(islice(eval(expression, dict(names)), MOST_FRAMES + 1))
+        values = list(islice(eval(expression, dict(names)), MAX_FRAMES + 1))
     except Exception as error:
-        message = f"The slider's values, `{expression}`, raise {_told(error)}"
+        message = f"The slider's values, `{expression}`, raise {_error_text(error)}"
         raise CannotShow(message, VALUES_HINT) from None
-    if not 2 <= len(values) <= MOST_FRAMES:
-        raise CannotShow(f"A slider takes from 2 to {MOST_FRAMES} values.", VALUES_HINT)
+    if not 2 <= len(values) <= MAX_FRAMES:
+        raise CannotShow(f"A slider takes from 2 to {MAX_FRAMES} values.", VALUES_HINT)
     return values
 
 
 def _call(code: str, names: dict[str, Any]) -> tuple[str, Callable[[Any], Any], Any]:
-    """From the cell's last line: the parameter's name, the function, and the starting value."""
+    """Reads the cell's last line as (parameter's name, function, starting value)."""
 
     def evaluate(node: ast.expr) -> Any:
         return eval(ast.unparse(node), dict(names))
@@ -97,7 +99,9 @@ def _frame(draw: Callable[[Any], Any], value: Any) -> tuple[Any, str]:
         caption = draw(value)
     except Exception as error:
         hint = "Mend the function, or take that value out of `#| slider:`."
-        raise CannotShow(f"At {value}, the slider's function raises {_told(error)}", hint) from None
+        raise CannotShow(
+            f"At {value}, the slider's function raises {_error_text(error)}", hint
+        ) from None
     finally:
         figures = [plt.figure(number) for number in set(plt.get_fignums()) - before]
         for figure in figures:
@@ -121,7 +125,7 @@ def _index_of(first: Any, values: list[Any]) -> int:
 
 
 def _still(axes: Any) -> str:
-    """A PNG in base64, if the cell's own figure would be missing or leave its curves unnamed."""
+    """A static PNG in base64, if the cell's own figure is missing or has no legend; or else ""."""
     is_unnamed = not axes.get_legend() and axes.get_legend_handles_labels()[1]
     if is_unnamed:
         axes.legend()
@@ -131,5 +135,5 @@ def _still(axes: Any) -> str:
     return base64.b64encode(picture.getvalue()).decode()
 
 
-def _told(error: Exception) -> str:
+def _error_text(error: Exception) -> str:
     return traceback.format_exception_only(error)[-1].strip().rstrip(".") + "."

@@ -3,7 +3,7 @@
 from numbers import Number
 from typing import Any
 
-MOST_KEYS = 1000
+MAX_KEYS = 1000
 
 
 def read(shell: Any) -> dict[str, Any]:
@@ -12,8 +12,8 @@ def read(shell: Any) -> dict[str, Any]:
 
 
 def plain_values(result: object) -> dict[str, str]:
-    """Texts by what follows the label: nothing, or `.key` for each entry of a dict."""
-    if isinstance(result, dict) and len(result) <= MOST_KEYS:
+    """A result as text, by the suffix after its label: "" for a scalar, ".key" for a dict's."""
+    if isinstance(result, dict) and len(result) <= MAX_KEYS:
         return {f".{key}": str(value) for key, value in result.items()}
     is_scalar = isinstance(result, str | Number) or getattr(result, "shape", None) == ()
     return {"": str(result)} if is_scalar else {}
