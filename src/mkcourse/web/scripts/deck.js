@@ -141,7 +141,7 @@ class CourseDeck extends HTMLElement {
     if (view === "slides") {
       const reveal = new Reveal(stage, REVEAL);
       await reveal.initialize();
-      if (this.dataset.view !== view) return reveal.destroy(); // the reader was quicker
+      if (this.dataset.view !== view) return reveal.destroy(); // the view changed meanwhile
       this.#reveal = reveal;
       reveal.registerKeyboardShortcut(
         "O",
@@ -175,7 +175,7 @@ class CourseDeck extends HTMLElement {
     this.#twins.tell(this.#place);
   }
 
-  // The address names the slide, and the history's entry keeps the step, for a reload.
+  // The URL's hash holds the slide and the history entry holds the step, to survive a reload.
   #note(place) {
     const slide = this.#slides[place.slide];
     this.#place = place;

@@ -36,7 +36,7 @@ class CourseReview extends HTMLElement {
       const cards = await this.#cards();
       if (turn !== this.#turn) return;
       const due = cards.filter(({ key, time }) => time < endOfToday() && !this.#skipped.has(key));
-      // What another tab does leaves the question in hand alone, unless it is due no more.
+      // After a change in another tab, keep the current question if it is still due.
       if (!due.some(({ key }) => key === this.#shown?.key)) {
         const parts = due.length ? await fetchQuestion(due[0]).catch(() => []) : [];
         if (turn !== this.#turn) return;

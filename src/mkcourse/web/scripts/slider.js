@@ -16,7 +16,7 @@ function load(src) {
   });
 }
 
-// Every text takes up its room in the same place, so that changing it moves nothing.
+// Stacks all the texts on each other and shows one, so that switching does not shift the layout.
 function stack(holder, texts) {
   const span = (text, className) =>
     Object.assign(document.createElement("span"), {

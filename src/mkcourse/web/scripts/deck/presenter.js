@@ -1,4 +1,4 @@
-// The presenter's window is the same page, with a desk beside the slide.
+// The presenter's window is the same page, with a panel of notes beside the slide.
 
 /** Keeps a presenter's window and the audience's on one step, with their sliders alike. */
 export class Twins {
@@ -11,7 +11,7 @@ export class Twins {
     const isPresenter = new URLSearchParams(location.search).has("presenter");
     this.#send = (news) => this.#isFollowing || this.#channel.postMessage({ isPresenter, ...news });
     this.#channel.onmessage = ({ data }) => {
-      if (data.isPresenter === isPresenter) return; // a reader's two tabs go their own ways
+      if (data.isPresenter === isPresenter) return; // two ordinary tabs stay independent
       this.#isFollowing = true;
       if (data.place) {
         go(data.place);

@@ -1,4 +1,4 @@
-// Makes a slide's steps into fragments of reveal.js. What is yet to come keeps its room.
+// Turns a slide's steps into reveal.js fragments. Hidden steps still take up their space.
 
 const MARKER = ".slide-step";
 const ITEM = "li:not(li li)";

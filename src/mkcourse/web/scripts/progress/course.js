@@ -1,4 +1,4 @@
-// This course, as <course-progress> describes it.
+// This course's details, read from the page's <course-progress> element.
 
 import { Store } from "./store.js";
 

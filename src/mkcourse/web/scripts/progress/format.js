@@ -6,7 +6,7 @@ export const FORMAT = "mkcourse-progress";
 const KINDS = ["answer", "done", "task", "worked"];
 const YEAR_3000 = Date.UTC(3000, 0);
 
-// Its message is the name of the interface word that says why.
+// An error whose message is the key, in words.yml, of the text to show the learner.
 export class Refusal extends Error {}
 
 const isEvent = (event) =>
@@ -26,7 +26,7 @@ export function merged(...histories) {
   return [...events.values()].sort((a, b) => a[0] - b[0]);
 }
 
-// The `added` entries, each joined with its namesake in `own`. Only answers need their past.
+// Merges each `added` entry with the one of its name in `own`. Only answers keep a history.
 export function joined(own, added) {
   const join = ([name, value]) => {
     if (!isKnown(name)) return [name, Object.hasOwn(own, name) ? own[name] : value];

@@ -7,7 +7,7 @@ const HEADER = /^mkcourse (\S+) $/;
 const prefixOf = (id) => `mkcourse ${encodeURIComponent(id)} `;
 const lastPart = (name) => name.slice(name.lastIndexOf("/") + 1);
 
-// Even naming localStorage throws where it is blocked.
+// Merely reading `localStorage` throws where storage is blocked.
 function storedKeys() {
   try {
     return Object.keys(localStorage);
@@ -34,7 +34,7 @@ export class Store extends EventTarget {
   #timer;
   #unsaved = new Map(); // what could not be stored lasts as long as the page
   #byId = new Map();
-  problem = ""; // the word that says why something is unsaved
+  problem = ""; // the key in words.yml of the reason that something is unsaved
 
   constructor(course) {
     super();
@@ -54,8 +54,8 @@ export class Store extends EventTarget {
     show();
   }
 
-  // `key` is the end of a name: as little of it as tells the thing from others in the course.
-  // So what was stored before a move, or before a namesake appeared, is still found.
+  // `key` is the shortest suffix of an entry's name that is unique in the course. Matching by
+  // suffix finds what was stored before a page moved, or before another took the same id.
   history(kind, key) {
     const entries = this.#byId.get(`${kind}/${lastPart(key)}`) ?? [];
     return merged(...entries.filter(([name]) => name.endsWith(`/${key}`)).map((entry) => entry[1]));
@@ -90,7 +90,7 @@ export class Store extends EventTarget {
     return { ...file, entries: { ...file.entries, ...joined(file.entries, this.#unsaved) } };
   }
 
-  // Adds to what is here: all of the file, or none of it.
+  // Merges an imported file into the store: all of it, or none.
   import(file) {
     this.#write(entriesOf(file, this.#course));
     this.#load();

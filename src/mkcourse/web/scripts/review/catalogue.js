@@ -22,7 +22,7 @@ export class Catalogue {
     this.#count = count;
   }
 
-  // Each question in the pieces of the index that hold these ids.
+  // Fetches the index files that hold these ids, and gives every question in them.
   async near(ids) {
     const numbers = ids.map((id) => Number.parseInt(id.slice(2), 16) % this.#count);
     const missing = new Set(numbers.filter((n) => Number.isInteger(n) && !this.#pieces.has(n)));

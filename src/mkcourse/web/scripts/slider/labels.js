@@ -29,7 +29,7 @@ function dotsAlong({ style, runs }, plot, em) {
   return dots;
 }
 
-// Boxes by their centres. A curve is best named at its end, unless it dies away on the axis.
+// Candidate boxes for a label, by their centres. A curve's end is best, unless it ends on the axis.
 function candidates({ style }, dots, { width, height, em }, floor) {
   const isUpright = dots.every(([x]) => x === dots[0][0]);
   const byHeight = style.kind === "area" || isUpright || dots.at(-1)[1] > floor - em / 2;

@@ -58,7 +58,7 @@ export function drawShape({ style, runs }, em) {
   return node;
 }
 
-// The data holds the step from each place to the next, and null for a gap.
+// Coordinates are delta-encoded, with null for a gap.
 export function placesOf(steps) {
   let place = 0;
   return steps.map((step) => {
