@@ -10,12 +10,11 @@ from hypothesis import settings
 
 from courses import REPOSITORY, Course
 from mkcourse.checks.catalogue import all_rules
+from mkcourse.export.chromium import BROWSERS
 from rule_coverage import RuleCoverage
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 
 def pytest_configure(config):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from courses import notebook
-from mkcourse.checks.css import css_addresses
+from mkcourse.checks.css import css_urls
 
 POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"/>'
@@ -74,7 +74,7 @@ def test_each_address_is_found_at_its_line(seed):
     lines = chance.choices(real + others, k=40)
     css = "\n".join(line.replace("N", f"{n}.png") for n, line in enumerate(lines, 1))
     expected = [(f"{n}.png", n) for n, line in enumerate(lines, 1) if line in real]
-    assert css_addresses(css) == expected
+    assert css_urls(css) == expected
 
 
 def test_colabs_links_lead_to_their_cells(course):

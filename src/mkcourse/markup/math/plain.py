@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
-_MATHML = re.compile(r"<semantics>(.*?)<annotation", re.DOTALL)
+MATHML = re.compile(r"<semantics>(.*?)<annotation", re.DOTALL)
 _NAME = re.compile("[a-zA-Z]{2}")
 _RAISED = dict(
     zip(
@@ -53,7 +53,7 @@ class _Text(NamedTuple):
 
 def plain_text(html: str) -> str:
     """A formula's text, read from the MathML in KaTeX's HTML."""
-    mathml = _MATHML.search(html)
+    mathml = MATHML.search(html)
     return _from_mathml(mathml[1]) if mathml else ""
 
 

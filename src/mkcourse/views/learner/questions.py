@@ -5,18 +5,17 @@ edited. Only where prompts are alike does the rest of the question tell them apa
 """
 
 import json
-import re
 from collections import defaultdict
 from functools import cached_property
 
 from mkcourse.cache import digest
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
+from mkcourse.markup.math.plain import MATHML
 from mkcourse.markup.nodes import Formula, Question, strip_tags, walk
 
 INDEX_FOLDER = "assets/course/questions"
 PROMPTS_PER_FILE = 100
-_MATHML = re.compile(r"<semantics>(.*?)<annotation", re.DOTALL)
 
 
 def _prompt_id(question: Question) -> str:
@@ -32,7 +31,7 @@ def stored_name(question: Question) -> str:
     text = question.plain()
     for part, visibility in walk(question.children()):
         if isinstance(part, Formula) and visibility == "public":
-            symbols = strip_tags("".join(_MATHML.findall(part.html))) or part.tex
+            symbols = strip_tags("".join(MATHML.findall(part.html))) or part.tex
             text = text.replace(part.plain(), symbols, 1) if part.plain().strip() else text
     return f"{digest(' '.join(text.split()))[:6]}/{_prompt_id(question)}"
 

@@ -35,6 +35,8 @@ def _method(class_name: str) -> str:
 class Writer:
     """Each kind of node is written by its `write_…` method. Subclasses write other forms."""
 
+    links_citations = True  # to this page's reference list
+
     def __init__(
         self, site: Site, page: Page, directives: Mapping[str, View] | None = None
     ) -> None:
@@ -100,17 +102,16 @@ class Writer:
         return TextWriter(self.site, page).write(parts) if parts else Markup()
 
     def cite(self, cluster: Cluster) -> Markup:
-        """A formatted citation, linked to this page's reference list."""
+        """A formatted citation."""
         pieces = self.site.citing.style.cite(cluster) if cluster else ()
+        if not self.links_citations:
+            return Markup("".join(piece.html for piece in pieces))
         anchors = [
             piece.key and self.url(self.page.url, reference_anchor(piece.key)) for piece in pieces
         ]
         return Markup(
             self.html.citation(zip((Markup(p.html) for p in pieces), anchors, strict=True))
         )
-
-    def cite_unlinked(self, cluster: Cluster) -> Markup:
-        return Markup("".join(piece.html for piece in self.site.citing.style.cite(cluster)))
 
     def write_formula(self, node: nodes.Formula) -> str:
         return node.html
@@ -202,11 +203,10 @@ class Writer:
 class TextWriter(Writer):
     """Writes for search, contents and previews: no links, no answers, and formulas as text."""
 
+    links_citations = False
+
     def link_to(self, page: Page, text: str = "", anchor: str = "") -> Markup:
         return escape(text or page.short_title)
-
-    def cite(self, cluster: Cluster) -> Markup:
-        return self.cite_unlinked(cluster)
 
     def write_formula(self, node: nodes.Formula) -> str:
         return escape(node.plain())

@@ -7,7 +7,6 @@ from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
-from mkcourse.bibliography import Cluster
 from mkcourse.cache import digest
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
@@ -30,6 +29,8 @@ class PortableWriter(Writer):
     `pictures` collects the pictures that it has written, each named by a digest of its content.
     """
 
+    links_citations = False
+
     def __init__(self, site: Site, page: Page) -> None:
         super().__init__(site, page)
         self.html = site.templates.macros("downloads/portable.html")
@@ -47,9 +48,6 @@ class PortableWriter(Writer):
 
     def _linked(self, href: str | None, text: str) -> Markup:
         return Markup(self.html.link(href, {}, text)) if href else escape(text)
-
-    def cite(self, cluster: Cluster) -> Markup:
-        return self.cite_unlinked(cluster)
 
     def tex(self, node: nodes.Formula) -> str:
         """A formula's TeX, with the macro definitions that it needs."""
