@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from courses import notebook
-from mkcourse.scaffold import start_course
+from mkcourse.scaffold.site_config import SiteConfig
 
 BIB = "@book{oak, author={Oak, Ann}, title={Trees}, year={2001}}"
 SCRIPT = "# %% [markdown]\n# # A script\n\n# %%\nprint(6 * 7)\n"
@@ -39,7 +39,10 @@ theme: {name: material}
 
 plugins:
     - search  # keep
-    # citations
+    - bibtex:  # citations
+        bib_file: "my #1.bib"
+        footnote_format: "n{key}"
+    - mkdocs-jupyter
 
 markdown_extensions:
 - pymdownx.emoji:
@@ -47,9 +50,8 @@ markdown_extensions:
 extra:
     version: 3
     course:
-      bib_file: 'my #1.bib'
-      saved_outputs:
-        - /docs/
+      ignore_notebooks:
+        - /notebooks/
 # the end
 
 hooks:
@@ -87,10 +89,8 @@ def saved_notebook(title):
 @pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
 def test_all_else_in_the_configuration_stays_as_typed(site, mark, newline):
     site.write({"mkdocs.yml": mark + BEFORE.replace("\n", newline), "my #1.bib": BIB})
-    output = init(site.write({"docs/index.md": "# Home\n\nSee [@oak].\n"}))
+    init(site.write({"docs/index.md": "# Home\n\nSee [@oak].\n", "notebooks/a.ipynb": notebook()}))
     assert (site.root / "mkdocs.yml").read_bytes().decode() == mark + AFTER.replace("\n", newline)
-    for words in ("removed the plugin `bibtex`", "`footnote_format` of `bibtex` does not carry"):
-        assert words in output
     assert "Oak 2001" in site.build().text()
 
 
@@ -141,7 +141,7 @@ def test_notebooks_keep_their_addresses_and_what_was_not_run_or_shown_stays_so(s
         }
     )
     output = init(site)
-    for words in ("labs/plain.py is no longer", "labs/text.md is no longer", "`/notebooks/` out"):
+    for words in ("labs/plain.py is not shown", "labs/text.md is not shown", "'!/notebooks/'"):
         assert words in output
     assert site.problems() == []
     assert "Kept" in site.build().text("labs/one lab")
@@ -151,16 +151,6 @@ def test_notebooks_keep_their_addresses_and_what_was_not_run_or_shown_stays_so(s
     assert "labs/drafts/two.ipynb" in site.published()
     assert not (site.site / "labs/drafts/two").exists()
     assert not site.files_holding("Salaries")
-
-
-def test_notebooks_that_were_run_still_are(site):
-    options = {"execute": True, "execute_ignore": ["gpu.ipynb"], "include": ["*.ipynb", "a.py"]}
-    files = {"docs/a.py": SCRIPT, "docs/b.py": SCRIPT, "docs/gpu.ipynb": saved_notebook("GPU")}
-    output = init(site.configure(plugins=[{"mkdocs-jupyter": options}]).write(files))
-    assert "raises-exception" in output
-    assert "42" in site.build().text("a")
-    assert "Kept" in site.text("gpu")
-    assert not (site.site / "b").exists()
 
 
 def test_notebooks_that_are_linked_into_docs_are_pages_once(site):
@@ -179,12 +169,68 @@ def test_a_site_with_a_blog_is_told_its_limits(site):
     assert "blog plugin" in init(site.configure(plugins=["blog"]))
 
 
-def test_a_url_is_not_carried_over_and_a_setting_is_not_overwritten(site):
-    options = {"bib_file": "https://example.org/a.bib", "csl_file": "old.csl"}
-    output = init(site.configure(plugins=[{"bibtex": options}]).set(csl_file="new.csl"))
-    assert "`bib_file` is a URL" in output
-    assert "The site had old.csl" in output
-    assert config_of(site)["extra"] == {"course": {"csl_file": "new.csl"}}
+def test_a_setting_is_not_overwritten(site):
+    output = init(site.set(ignore_notebooks=["a.ipynb"]).write({"docs/b.ipynb": notebook()}))
+    assert "`extra.course.ignore_notebooks` is kept" in output
+    assert config_of(site)["extra"] == {"course": {"ignore_notebooks": ["a.ipynb"]}}
+
+
+UNMARKED = {"docs/a.md": '# A\n\n??? success "Solution"\n\n    Forty-two.\n'}
+MARKED = "### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n"
+
+
+def test_solutions_that_the_site_published_stay_published(site):
+    output = init(site.write(UNMARKED))
+    assert "set `extra.course.publish_solutions` to true" in output
+    assert "the first at docs/a.md:3. They stay public" in output
+    assert "Forty-two" in site.build().text("a")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docs/b.md", "# B\n\n??? solution\n\n    Secret.\n"),
+        ("docs/b.md", f"# B\n\n```python\n{MARKED}```\n"),
+        ("docs/b.py", MARKED),
+        ("docs/b.ipynb", notebook(("code", "x = 1", "solution"))),
+        ("notebooks/b.ipynb", notebook(MARKED)),
+    ],
+    ids=["block", "fence", "script", "cell", "ignored notebook"],
+)
+def test_with_marked_solutions_too_the_author_chooses(site, path, text):
+    output = init(site.configure(plugins=["mkdocs-jupyter"]).write(UNMARKED | {path: text}))
+    assert f"{path} has marked ones" in output
+    assert "publish_solutions" not in (site.root / "mkdocs.yml").read_text()
+    assert site.problems() == ["unmarked-solution docs/a.md:3"]
+
+
+@pytest.mark.parametrize(
+    "config", [{"draft_docs": "a.md"}, {"extra": {"course": {"publish_solutions": False}}}]
+)
+def test_solutions_are_not_published_for_a_draft_or_against_a_setting(site, config):
+    init(site.configure(**config).write(UNMARKED))
+    assert "true" not in (site.root / "mkdocs.yml").read_text()
+
+
+def test_a_course_that_lost_its_hooks_file_gets_only_that(course):
+    (course.write(UNMARKED | {"docs/b.ipynb": notebook()}).root / "hooks/course.py").unlink()
+    assert "Wrote hooks/course.py" in init(course)
+    assert "extra" not in config_of(course)
+
+
+@pytest.mark.parametrize(("check_paths", "severity"), [(False, "warning"), (True, "error")])
+def test_a_missing_include_stops_the_build_only_if_it_did_before(site, check_paths, severity):
+    site.configure(markdown_extensions=[{"pymdownx.snippets": {"check_paths": check_paths}}])
+    output = init(site.set(rules={"broken-link": "off"}).write({"docs/a.md": '# A\n--8<-- "b"\n'}))
+    assert ("docs/a.md:2 includes a file that is missing" in output) == (not check_paths)
+    assert [(f["rule"], f["severity"]) for f in site.findings()] == [("missing-include", severity)]
+
+
+def test_a_site_that_cannot_be_loaded_still_gets_the_hook(site):
+    output = init(site.configure(plugins=["not-installed"]).write({"docs/a.ipynb": notebook()}))
+    assert '"not-installed" plugin is not installed' in output
+    assert config_of(site)["hooks"] == ["hooks/course.py"]
+    assert config_of(site)["extra"] == {"course": {"ignore_notebooks": ["/docs/"]}}
 
 
 @pytest.mark.parametrize(
@@ -195,37 +241,23 @@ def test_a_url_is_not_carried_over_and_a_setting_is_not_overwritten(site):
         (b"site_name: \xe9\n", "UTF-8"),
         ("INHERIT: mkdocs.yml\n", "circle"),
         ("hooks: a.py\n", "should be a list"),
-        ("plugins: [mkdocs-jupyter]\nextra: !ENV MORE\n", "`extra`"),
+        ("extra: !ENV MORE\n", "`extra`"),
+        ("x: &x {course: {id: a}}\nextra: {<<: *x}\n", "`extra`"),
     ],
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(site, config, cause):
-    before = (site.write({"mkdocs.yml": config}).root / "mkdocs.yml").read_bytes()
+    site.write({"mkdocs.yml": config, "docs/a.ipynb": notebook()})
+    before = (site.root / "mkdocs.yml").read_bytes()
     result = site.run("mkcourse", "init")
     assert (result.exit_code, cause in result.output) == (2, True), result.output
     assert (site.root / "mkdocs.yml").read_bytes() == before
     assert not (site.root / "hooks/course.py").exists()
 
 
-def test_a_site_that_lists_the_stock_plugins_is_told_what_to_remove(course):
-    course.configure(plugins=["bibtex", "mkdocs-jupyter"])  # bibtex's on_config would fail
-    for command in (("mkdocs", "build"), ("mkcourse", "check")):
-        assert "remove `bibtex` and `mkdocs-jupyter`" in course.run(*command).output
-    course.configure(plugins=[{"bibtex": {"bib_dir": "gone"}}])  # fails before hooks are loaded
-    assert "remove `bibtex`," in course.run("mkcourse", "check").output
-    init(course)
-    assert config_of(course)["hooks"] == ["hooks/course.py"]
-
-
-OPTIONS = st.sampled_from([None, {}, {"a": "b # c"}, {"a": ["- b", "c\n\n# d\n"]}])
-PLUGINS = st.dictionaries(st.sampled_from(["search", "bibtex", "tags"]), OPTIONS)
-
-
 @settings(max_examples=150)
 @given(
-    plugins=PLUGINS,
-    as_list=st.booleans(),
-    rest=st.fixed_dictionaries(
-        {},
+    config=st.fixed_dictionaries(
+        {"copyright": st.sampled_from(["b # c", "- b", "c\n\n# d\n"])},
         optional={
             "hooks": st.sampled_from([None, [], ["a.py"]]),
             "extra": st.sampled_from([None, {}, {"a": "b\nc\n"}, {"course": None}, {"course": {}}]),
@@ -236,24 +268,21 @@ PLUGINS = st.dictionaries(st.sampled_from(["search", "bibtex", "tags"]), OPTIONS
     indent=st.sampled_from([2, 4]),
     margin=st.sampled_from(["", "  "]),
 )
-def test_any_layout_gives_the_same_settings(
-    tmp_path_factory, plugins, as_list, rest, flow, style, indent, margin
-):
-    def listed(plugins):
-        return [{k: v} if v else k for k, v in plugins.items()] if as_list else plugins
-
-    if "bibtex" in plugins:
-        plugins["bibtex"] = {"bib_file": "a.bib"} | (plugins["bibtex"] or {})
-    config = json.loads(json.dumps({"plugins": listed(plugins), **rest}))  # with no aliases
+def test_any_layout_gives_the_same_settings(tmp_path_factory, config, flow, style, indent, margin):
     text = yaml.safe_dump(config, default_flow_style=flow, default_style=style, indent=indent)
     file = tmp_path_factory.mktemp("site") / "mkdocs.yml"
     file.write_text(textwrap.indent(text, margin))
-    start_course(file.parent)
+    edited = SiteConfig(file)
+    edited.add_hook("b.py")
+    edited.set_default("ignore_notebooks", ["*"])
+    edited.set_default("rules.leak", "warning")
+    edited.save()
 
-    config["hooks"] = [*(rest.get("hooks") or []), "hooks/course.py"]
-    if plugins.pop("bibtex", None):
-        config["extra"] = (rest.get("extra") or {}) | {"course": {"bib_file": "a.bib"}}
-    assert yaml.safe_load(file.read_text()) == config | {"plugins": listed(plugins)}
+    course = {"ignore_notebooks": ["*"], "rules": {"leak": "warning"}}
+    assert yaml.safe_load(file.read_text()) == config | {
+        "hooks": [*(config.get("hooks") or []), "b.py"],
+        "extra": (config.get("extra") or {}) | {"course": course},
+    }
 
 
 # As the same-dir plugin does.
@@ -269,9 +298,10 @@ def test_with_docs_at_the_root_no_notebook_runs_unasked(site, plugin):
     marks = notebook("open('ran', 'w')")
     site.write({"a.ipynb": marks, "notebooks/b.ipynb": marks, "hooks/root.py": ALLOW_THE_ROOT})
     plugins = [] if plugin is None else [{"mkdocs-jupyter": plugin}]
-    init(site.configure(docs_dir=".", plugins=plugins, hooks=["hooks/root.py"]))
-    check = [sys.executable, "-c", "from mkcourse.cli import main; main()", "check"]
-    subprocess.run(check, cwd=site.root, check=True)
+    site.configure(docs_dir=".", plugins=plugins, hooks=["hooks/root.py"])
+    mkcourse = [sys.executable, "-c", "from mkcourse.cli import main; main()"]
+    for command in ("init", "check"):  # not in this process, whose MkDocs the hook would change
+        subprocess.run([*mkcourse, command], cwd=site.root, check=True)
     assert list(site.root.rglob("ran")) == []
 
 

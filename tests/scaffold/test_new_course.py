@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from importlib.metadata import PathDistribution
 
 import pytest
@@ -43,6 +45,12 @@ def test_the_starters_week_follows_term_start(empty):
     empty.write({"mkdocs.yml": top + settings}).build()
     assert "6 January 2031" in empty.text("schedule")
     assert b"20310106" in empty.published()["calendar.ics"]
+
+
+def test_a_new_course_is_started_without_importing_mkdocs(tmp_path):
+    code = "import sys, pathlib, mkcourse.scaffold as s; s.start_course(pathlib.Path())"
+    code += "; sys.exit('mkdocs' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=False).returncode == 0
 
 
 def test_a_second_run_changes_nothing(empty):

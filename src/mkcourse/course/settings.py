@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pathspec import GitIgnoreSpec
@@ -15,13 +15,17 @@ from mkcourse.course.project import Project
 from mkcourse.course.yaml_tree import BAD_VALUE
 from mkcourse.findings import Finding, Location, closest, did_you_mean
 
+DEFAULTS_KEY = "course_defaults"  # under `extra`: the `Settings` that other plugins' options imply
 
-def _no_path(path: str) -> bool:
+
+def _matches_nothing(path: str) -> bool:
     return False
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The course's settings, and what is wrong with them. The guide's settings.md has each."""
+
     id: str = ""
     timeout: int = 120
     bib_file: tuple[str, ...] = ()
@@ -36,9 +40,11 @@ class Settings:
     term_start: datetime.date | None = None
     timezone: datetime.tzinfo | None = None
     publish_solutions: bool = False
-    ignore_notebooks: Callable[[str], bool] = _no_path  # these three take a path from the root
-    script_notebooks: Callable[[str], bool] = _no_path
-    saved_outputs: Callable[[str], bool] = _no_path
+    ignore_notebooks: Callable[[str], bool] = (
+        _matches_nothing  # these three take a path from the root
+    )
+    script_notebooks: Callable[[str], bool] = _matches_nothing
+    saved_outputs: Callable[[str], bool] = _matches_nothing
     findings: tuple[Finding, ...] = ()
 
 
@@ -54,7 +60,7 @@ def _seconds(value: Any) -> int:
     return int(value)
 
 
-def _switch(value: Any) -> bool:
+def _boolean(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError("It should be `true` or `false`, without quotes.")
     return value
@@ -76,9 +82,22 @@ def _timezone(value: Any) -> datetime.tzinfo:
     raise ValueError(f"`{value}` is not the name of a time zone. {advice}")
 
 
-def _paths(value: Any) -> Callable[[str], bool]:
-    patterns = map(_text, value if isinstance(value, list) else [value])
-    return GitIgnoreSpec.from_lines(patterns).match_file
+def _texts(value: Any) -> tuple[str, ...]:
+    return tuple(map(_text, value if isinstance(value, list) else [value]))
+
+
+def _patterns(value: Any) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(_texts(value))
+
+
+def _matcher(patterns: GitIgnoreSpec, default: Callable[[str], bool]) -> Callable[[str], bool]:
+    """Tests a path against `patterns`. If none of them mentions it, `default` decides."""
+
+    def matches(path: str) -> bool:
+        verdict = patterns.check_file(path).include
+        return default(path) if verdict is None else verdict
+
+    return matches
 
 
 def _one_of(*choices: str) -> Callable[[Any], str]:
@@ -105,7 +124,7 @@ def _mapping(
 READERS: dict[str, Callable[[Any], Any]] = {
     "id": _text,
     "timeout": _seconds,
-    "bib_file": lambda value: tuple(map(_text, value if isinstance(value, list) else [value])),
+    "bib_file": _texts,
     "bib_dir": _text,
     "csl_file": _text,
     "citation_style": _one_of("author-year", "numeric"),
@@ -116,10 +135,10 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "goals": _mapping(_text),
     "term_start": lambda value: read_day(_text(value)),
     "timezone": _timezone,
-    "publish_solutions": _switch,
-    "ignore_notebooks": _paths,
-    "script_notebooks": _paths,
-    "saved_outputs": _paths,
+    "publish_solutions": _boolean,
+    "ignore_notebooks": _patterns,
+    "script_notebooks": _patterns,
+    "saved_outputs": _patterns,
 }
 
 
@@ -143,10 +162,12 @@ def _unindented(project: Project) -> Iterator[Finding]:
 
 def read_settings(project: Project) -> Settings:
     given = project.extra.get("course") or {}
+    defaults: Settings = project.extra.get(DEFAULTS_KEY, Settings())
     if not isinstance(given, dict):
         message = "`extra.course` should hold `key: value` pairs."
-        return Settings(findings=(BAD_VALUE.at(locate_setting(project, "course"), message),))
-    found, findings = {}, list(_unindented(project))
+        finding = BAD_VALUE.at(locate_setting(project, "course"), message)
+        return replace(defaults, findings=(*defaults.findings, finding))
+    found, findings = {}, [*defaults.findings, *_unindented(project)]
     for typed, value in given.items():
         key = str(typed).lower().replace("-", "_")
         if key not in READERS:
@@ -159,4 +180,7 @@ def read_settings(project: Project) -> Settings:
             except ValueError as error:
                 at = locate_setting(project, typed)
                 findings.append(BAD_VALUE.at(at, f"`{typed}` cannot take this value.", str(error)))
-    return Settings(**found, findings=tuple(findings))
+    for key, value in found.items():
+        if isinstance(value, GitIgnoreSpec):
+            found[key] = _matcher(value, getattr(defaults, key))
+    return replace(defaults, **found, findings=tuple(findings))

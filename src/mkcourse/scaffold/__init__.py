@@ -4,20 +4,23 @@ from pathlib import Path
 
 from mkcourse.course.project import CONFIG_NAMES
 from mkcourse.findings import CannotRun
-from mkcourse.scaffold.adopting import adopt
+from mkcourse.scaffold.adopting import add_hook, adopt, has_hook
 from mkcourse.scaffold.new_course import new_course
 from mkcourse.scaffold.requirements import requirement
+from mkcourse.scaffold.site_config import SiteConfig
 
 
 def start_course(folder: Path) -> list[str]:
-    """The lines to tell the author."""
-    config = next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
+    """Starts a course in `folder`, and returns the messages for the author."""
+    file = next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
     try:
-        if not config:
-            lines = [*new_course(folder), *adopt(folder / CONFIG_NAMES[0], is_new=True)]
-            return [*lines, *_left_to_do(folder), "Next: run `mkdocs serve` in that folder."]
-        if lines := adopt(config, is_new=False):
-            return [*lines, *_left_to_do(folder), "Next: run `mkcourse check`."]
+        if not file:
+            lines = list(new_course(folder))
+            if not has_hook(config := SiteConfig(folder / CONFIG_NAMES[0])):
+                lines += add_hook(config)
+            return [*lines, *_reminders(folder), "Next: run `mkdocs serve` in that folder."]
+        if not has_hook(config := SiteConfig(file)):
+            return [*adopt(config), *_reminders(folder), "Next: run `mkcourse check`."]
     except OSError as error:
         raise CannotRun(
             f"{error.filename}: {error.strerror}. Move it, or check its permissions."
@@ -25,8 +28,8 @@ def start_course(folder: Path) -> list[str]:
     return ["mkcourse is already switched on here. Nothing was changed."]
 
 
-def _left_to_do(folder: Path) -> list[str]:
-    """In files that are the author's."""
+def _reminders(folder: Path) -> list[str]:
+    """What the author should add to .gitignore and requirements.txt, which we do not edit."""
 
     def lacks(name: str, text: str) -> bool:
         return not (folder / name).is_file() or text.encode() not in (folder / name).read_bytes()

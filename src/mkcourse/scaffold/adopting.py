@@ -1,61 +1,56 @@
 """Switches mkcourse on in an existing site, with as few edits to its configuration as will do."""
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-import yaml
-
+from mkcourse.course.project import NOTEBOOKS
 from mkcourse.findings import CannotRun
+from mkcourse.notebooks.reading import is_notebook
 from mkcourse.scaffold.new_course import STARTER
 from mkcourse.scaffold.site_config import SiteConfig
-from mkcourse.scaffold.stock_options import CARRIERS, Carried, keep_notebooks_out
-from mkcourse.scaffold.yaml_text import NotEditable, dump
 
 _HOOK = "hooks/course.py"
 _BLOG = (
-    "The blog plugin renders its posts itself. Keep mkcourse's syntax out of them, solutions above "
-    "all, and link to a post from other pages by its full URL."
+    "Note: The blog plugin renders its posts itself. Keep mkcourse's syntax out of them, solutions "
+    "above all, and link to a post from other pages by its full URL."
 )
 
 
-def adopt(file: Path, *, is_new: bool) -> list[str]:
-    """What it changed, then what the author should know. A refusal writes nothing."""
-    config, carried = SiteConfig(file), Carried()
+def adopt(config: SiteConfig) -> list[str]:
+    """Returns the messages for the author: the changes, then the notes."""
+    plugins = _enabled_plugins(config)
+    lines = [_BLOG] if plugins & {"blog", "material/blog"} else []
+    if _hook_name(config.root) in (config.get("hooks") or []):
+        return [*add_hook(config), *lines]  # a course that had only lost its hook's file
+
+    from mkcourse.scaffold.survey import survey
+
+    lines += _ignore_notebooks(config, has_plugin="mkdocs-jupyter" in plugins)
+    lines = [*add_hook(config), *lines, *survey(config)]
+    return sorted(lines, key=lambda line: line.startswith("Note:"))
+
+
+def has_hook(config: SiteConfig) -> bool:
     hooks = config.get("hooks") or []
     if not isinstance(hooks, list):
-        raise CannotRun(f"{file}: `hooks` should be a list. Start each file's line with `- `.")
-    is_on = any(_is_ours(config.root / str(name)) for name in hooks)
-    hook = None if is_on else _hook_name(config.root)
+        hint = "Start each file's line with `- `."
+        raise CannotRun(f"{config.file}: `hooks` should be a list. {hint}")
+    return any(_is_ours(config.root / str(name)) for name in hooks)
 
-    stock = _stock_plugins(config)
-    for name, options in stock.items():
-        CARRIERS[name](dict(options), config, carried)
-    if hook and hook not in hooks and not is_new:
-        keep_notebooks_out(config, carried, had_pages="mkdocs-jupyter" in stock)
-    if hook and {"blog", "material/blog"} & dict(_plugins(config.get("plugins"))).keys():
-        carried.notes.append(_BLOG)
-    try:
-        edits = list(_remove_plugins(config))
-        if hook and hook not in hooks:
-            edits.append(_list_hook(config, hook, hooks))
-        edits += _put_settings(config, carried)
-    except NotEditable as error:
-        hint = "Type it out as `key: value` lines, with no alias or tag, and run this again."
-        raise CannotRun(f"{file}: nothing can be added to `{error}`. {hint}") from None
-    except yaml.YAMLError:
-        hint = "Type `plugins`, `hooks` and `extra` as plain blocks, and run this again."
-        raise CannotRun(f"{file} cannot be edited safely. {hint}") from None
 
-    changes = [f"{file.name}: {edit}." for edit in edits]
-    if hook and not (config.root / hook).exists():
-        (config.root / hook).parent.mkdir(exist_ok=True)
-        (config.root / hook).write_bytes((STARTER / _HOOK).read_bytes())
-        changes.insert(0, f"Wrote {hook}.")
+def add_hook(config: SiteConfig) -> list[str]:
+    """Writes the hook's file, lists it, and saves the configuration. Returns the messages."""
+    hook = _hook_name(config.root)
+    lines = [] if hook in (config.get("hooks") or []) else [config.add_hook(hook)]
+    if not (file := config.root / hook).exists():
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes((STARTER / _HOOK).read_bytes())
+        lines.insert(0, f"Wrote {hook}.")
     config.save()
-    return [*changes, *(f"Note: {note}" for note in carried.notes)]
+    return lines
 
 
 def _is_ours(hook: Path) -> bool:
@@ -63,61 +58,47 @@ def _is_ours(hook: Path) -> bool:
 
 
 def _hook_name(root: Path) -> str:
+    """hooks/course.py, or a numbered name if the author has a file of that name."""
     names = (_HOOK if n == 1 else f"hooks/course_{n}.py" for n in count(1))
     return next(n for n in names if not os.path.lexists(root / n) or _is_ours(root / n))
 
 
-def _list_hook(config: SiteConfig, hook: str, hooks: list[Any]) -> str:
-    if config.yaml.size("hooks") is None:
-        config.yaml.put(("hooks",), [*hooks, hook])  # a list replaces one that is inherited
-    else:
-        config.yaml.append("hooks", hook)
-    return f"added {hook} to `hooks`"
-
-
-def _plugins(value: Any) -> list[tuple[str, dict[str, Any]]]:
-    """Each entry's name and options, from a list or a mapping."""
-    if isinstance(value, dict):
-        value = [{name: options} for name, options in value.items()]
-    pairs = [
-        next(iter(item.items())) if item and isinstance(item, dict) else (item, None)
-        for item in (value if isinstance(value, list) else [])
-    ]
-    return [(str(name).lstrip("/"), o if isinstance(o, dict) else {}) for name, o in pairs]
-
-
-def _stock_plugins(config: SiteConfig) -> dict[str, dict[str, Any]]:
+def _enabled_plugins(config: SiteConfig) -> set[str]:
+    """The names under `plugins`, less any that `enabled` may switch off."""
+    listed = config.get("plugins")
+    items = listed if isinstance(listed, list) else [listed]
     return {
-        name: options
-        for name, options in _plugins(config.get("plugins"))
-        if name in CARRIERS and options.get("enabled") is not False
+        str(name).lstrip("/")
+        for item in items
+        for name, options in (item.items() if isinstance(item, dict) else [(item, None)])
+        if not isinstance(options, dict) or options.get("enabled", True) is True
     }
 
 
-def _remove_plugins(config: SiteConfig) -> Iterator[str]:
-    stock, own = _stock_plugins(config), _plugins(config.yaml.data.get("plugins"))
-    if config.yaml.size("plugins") == len(own):
-        for index, (name, _) in reversed(list(enumerate(own))):
-            if name in stock:
-                config.yaml.remove("plugins", index)
-    # Any that are left come from another file, or through an alias.
-    left, plugins = _stock_plugins(config), config.get("plugins")
-    yield from (f"removed the plugin `{name}`" for name in stock if name not in left)
-    if left and isinstance(plugins, list):
-        others = [item for item in plugins if _plugins([item])[0][0] not in left]
-        config.yaml.put(("plugins",), others)
-        yield f"listed the inherited `plugins` here, less `{'` and `'.join(left)}`"
-        return
-    for name in left:
-        config.yaml.put(("plugins", name, "enabled"), False)
-        yield f"switched off the inherited plugin `{name}`"
+def _ignore_notebooks(config: SiteConfig, *, has_plugin: bool) -> Iterator[str]:
+    """Sets `ignore_notebooks` to those that were not pages, so none is run or published unasked."""
+    docs = (config.root / config.docs).resolve()
+    outside = (f for f in _files(config.root / NOTEBOOKS) if not f.resolve().is_relative_to(docs))
+    inside = (f for f in _files(docs) if f.suffix != ".py" and not has_plugin)
+    patterns = []
+    for folder, files in {NOTEBOOKS: outside, config.docs: inside}.items():
+        if any(map(is_notebook, files)):
+            pattern = "*" if folder == "." else "/" + re.sub(r"[][*?]", r"\\\g<0>", folder) + "/"
+            patterns.append(pattern)
+            edit = (
+                f"change `{pattern}` to `'!{pattern}'` in"
+                if has_plugin
+                else f"take `{pattern}` out of"
+            )
+            yield (
+                f"Note: The notebooks in {folder}/ were not pages. To publish them, "
+                f"{edit} `ignore_notebooks`."
+            )
+    if patterns:
+        yield config.set_default("ignore_notebooks", patterns)
 
 
-def _put_settings(config: SiteConfig, carried: Carried) -> Iterator[str]:
-    for name, value in carried.settings.items():
-        setting, shown = f"`extra.course.{name}`", dump([value], flow=True)[1:-1]
-        if (present := config.get("extra", "course", name)) is None:
-            config.yaml.put(("extra", "course", name), value)
-            yield f"set {setting} to {shown}"
-        elif present != value:
-            carried.notes.append(f"{setting} is kept as you set it. The site had {shown}.")
+def _files(top: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(top, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from (Path(parent, name) for name in names)

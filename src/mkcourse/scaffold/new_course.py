@@ -15,6 +15,7 @@ _REQUIREMENTS = """\
 
 
 def new_course(folder: Path) -> Iterator[str]:
+    """Writes the starter's files, overwriting none, and yields the messages for the author."""
     files = dict(_starter_files())
     files["requirements.txt"] = f"{_REQUIREMENTS}{requirement()}\n".encode()
     # The sample's parts refer to each other, so it comes whole or not at all.

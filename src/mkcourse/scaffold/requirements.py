@@ -8,7 +8,7 @@ PLACEHOLDER = "REPLACE-WITH-ITS-URL"
 
 
 def requirement() -> str:
-    """Always with a URL: the bare name would fetch whatever a stranger has put on PyPI."""
+    """`mkcourse @ URL`. The bare name would fetch whatever a stranger has put on PyPI."""
     records = (each.read_text("direct_url.json") for each in distributions(name="mkcourse"))
     origin = json.loads(next(records, None) or "{}")
     url = origin.get("url", "")
