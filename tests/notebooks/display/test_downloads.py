@@ -12,7 +12,7 @@ from mkcourse.notebooks.reading import read_notebook
 
 def take(bench, notebook, run=None, markdown=None, solutions=False, extra_files=None):
     options = {"visible": ["public", *["solution"] * solutions], "extra_files": extra_files or {}}
-    return download(notebook, run, markdown or {}, bench.root, **options)
+    return download(notebook, run or Run(), markdown or {}, bench.root, **options)
 
 
 def having_read(inputs):
