@@ -132,11 +132,50 @@ plugins:
     ]
 
 
-@pytest.mark.parametrize(
-    "options", [{"show_input": False}, {"remove_tag_config": {"remove_cell_tags": ["a"]}}]
-)
-def test_an_option_that_hides_cells_is_never_passed_over(course, options):
-    assert with_jupyter(course, **options).problems() == ["ignored-hiding mkdocs.yml:7"]
+@pytest.mark.parametrize("options", [{"show_input": False}, {"no_input": True}])
+def test_hidden_input_is_nowhere_in_the_site(course, options):
+    with_jupyter(course, **options).write({"docs/a.ipynb": saved("Lab")}).build()
+    assert "Kept" in course.text("a")
+    assert course.files_holding("a_gpu") == []
+
+
+@pytest.mark.parametrize(("include_source", "holders"), [(False, []), (True, ["a/a.ipynb"])])
+def test_the_sites_own_tags_remove_cells_and_their_parts(course, include_source, holders):
+    cells = [
+        ("markdown", "# Lab"),
+        ("markdown", "Aside", "Answer"),
+        ("code", "print('gone')", "Answer"),
+        ("code", "print(6 * 7)", "hide_code"),
+        ("code", "print(9 * 9)", "quiet"),
+    ]
+    tags = {"remove_cell_tags": ["Answer"], "remove_input_tags": ["hide_code"]}
+    tags["remove_all_outputs_tags"] = ["quiet"]
+    with_jupyter(course, execute=True, remove_tag_config=tags, include_source=include_source)
+    assert course.write({"docs/a.ipynb": notebook(*cells)}).run("mkdocs", "build").exit_code == 0
+    shown = [w for w in ("Aside", "gone", "6 * 7", "42", "9 * 9", "81") if w in course.text("a")]
+    assert shown == ["42", "9 * 9"]
+    assert course.files_holding("'gone'") == holders
+
+
+def test_a_tag_that_hides_one_output_is_not_passed_over(course):
+    with_jupyter(course, remove_tag_config={"remove_single_output_tags": ["a"]})
+    assert course.problems() == ["ignored-hiding mkdocs.yml:7"]
+
+
+def test_a_cell_may_fail_only_if_allow_errors_is_typed(course):
+    course.write({"docs/a.ipynb": notebook(("markdown", "# Lab"), "1 / 0", "print(6 * 7)")})
+    assert with_jupyter(course, execute=True).problems() == ["cell-failed docs/a.ipynb:2"]
+    with_jupyter(course, execute=True, allow_errors=True).set(rules={"leak": "error"}).build()
+    assert "ZeroDivisionError" in course.text("a")
+    assert "42" in course.text("a")
+
+
+def test_kernel_name_replaces_the_notebooks_own(course):
+    document = json.loads(notebook(("markdown", "# Lab"), "print(6 * 7)"))
+    document["metadata"] = {"kernelspec": {"name": "lost", "language": "julia"}}
+    course.write({"docs/a.ipynb": json.dumps(document)})
+    assert with_jupyter(course, execute=True).problems() == ["no-kernel docs/a.ipynb:None"]
+    assert "42" in with_jupyter(course, execute=True, kernel_name="python3").build().text("a")
 
 
 def test_a_bad_value_is_reported_at_its_line(course):

@@ -164,6 +164,7 @@ def test_addresses_that_name_files(trees, config):
 def test_a_docs_folder_elsewhere(trees, docs):
     trees.write({"docs/lab.ipynb": notebook(("markdown", "# Lab"), "import a_gpu")})
     shutil.move(trees.root / "docs", trees.root / docs)
+    trees.set(ignore_notebooks=["!/notebooks/"])  # with the plugin, only docs has pages
     trees.configure(docs_dir=docs, plugins=["search", "mkdocs-jupyter"]).run("mkcourse", "init")
     assert trees.problems() == []
     assert "Lesson 1" in trees.build().text()

@@ -14,12 +14,17 @@ from mkcourse.course.kinds import TYPED_KINDS
 from mkcourse.course.project import Project
 from mkcourse.course.yaml_tree import BAD_VALUE
 from mkcourse.findings import Finding, Location, closest, did_you_mean
+from mkcourse.notebooks.model import Notebook
 
 DEFAULTS_KEY = "course_defaults"  # under `extra`: the `Settings` that other plugins' options imply
 
 
 def _matches_nothing(path: str) -> bool:
     return False
+
+
+def _unchanged(notebook: Notebook) -> Notebook:
+    return notebook
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Settings:
     )
     script_notebooks: Callable[[str], bool] = _matches_nothing
     saved_outputs: Callable[[str], bool] = _matches_nothing
+    adapt_notebook: Callable[[Notebook], Notebook] = _unchanged  # to mkdocs-jupyter's options
     findings: tuple[Finding, ...] = ()
 
 
@@ -183,4 +189,5 @@ def read_settings(project: Project) -> Settings:
     for key, value in found.items():
         if isinstance(value, GitIgnoreSpec):
             found[key] = _matcher(value, getattr(defaults, key))
+    found["rules"] = {**defaults.rules, **found.get("rules", {})}
     return replace(defaults, **found, findings=tuple(findings))

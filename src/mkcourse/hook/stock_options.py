@@ -14,7 +14,6 @@ from mkcourse.notebooks.hiding import IGNORED_HIDING
 IGNORED_OPTION = Rule("ignored-option", "warning", "A plugin's option cannot be honoured.")
 UNUSED_OPTION = Rule("unused-option", "note", "A plugin's option sets what mkcourse does not use.")
 
-_HIDE_CODE = "Tag the cells `remove-input`, and remove this option."
 _CACHE = "A notebook runs again when its code or inputs change. Runs are kept in `.cache/mkcourse`."
 _THEME = "Cells follow the site's theme."
 # Each option: the one value that says what we do anyway, if any; the rule; and the hint.
@@ -25,7 +24,6 @@ _UNSUPPORTED: dict[str, tuple[Any, Rule, str]] = {
     "enable_inline_citations": (True, IGNORED_OPTION, "Write `\\@key` to keep a key as text."),
     "footnote_format": (None, UNUSED_OPTION, "Citations link to a list, and are not footnotes."),
     "full_bib_command": ("\\full_bibliography", IGNORED_OPTION, "Write `\\full_bibliography`."),
-    "allow_errors": (False, IGNORED_OPTION, "Tag a cell that should fail `raises-exception`."),
     "cache": (True, UNUSED_OPTION, _CACHE),
     "cache_dir": (None, UNUSED_OPTION, _CACHE),
     "custom_mathjax_url": ("", UNUSED_OPTION, "The build typesets math, with KaTeX."),
@@ -34,11 +32,7 @@ _UNSUPPORTED: dict[str, tuple[Any, Rule, str]] = {
     "ignore_h1_titles": (False, UNUSED_OPTION, "Give the notebook a `title` in its front matter."),
     "include_requirejs": (False, IGNORED_OPTION, "List RequireJS under `extra_javascript`."),
     "include_source": (True, IGNORED_OPTION, "Every notebook's page has a Download button."),
-    "kernel_name": ("", IGNORED_OPTION, "A notebook runs in the kernel that it names itself."),
-    "no_input": (False, IGNORED_HIDING, _HIDE_CODE),
     "no_prompt": (True, UNUSED_OPTION, "Cells are shown without `In [1]:`."),
-    "remove_tag_config": ({}, IGNORED_HIDING, "Tag the cells `remove-cell`, and remove this."),
-    "show_input": (True, IGNORED_HIDING, _HIDE_CODE),
     "theme": ("", UNUSED_OPTION, _THEME),
     "toc_depth": (None, UNUSED_OPTION, "Set `toc_depth` of the `toc` extension."),
 }
@@ -68,6 +62,10 @@ class PluginOptions:
             if option in self._defaults and self.is_set(option) and self[option] != ours:
                 message = f"`{option}` of `{self._name}` has no effect with mkcourse."
                 yield rule.at(self.locate(option), message, hint)
+        if self._values.get("remove_tag_config", {}).get("remove_single_output_tags"):
+            message = "`remove_single_output_tags` hides nothing here."
+            hint = "Tag the cell `remove-output`, and remove this option."
+            yield IGNORED_HIDING.at(self.locate("remove_tag_config"), message, hint)
 
 
 def _typed_options(config_file: Path, plugin: str) -> Iterator[tuple[str, Location]]:

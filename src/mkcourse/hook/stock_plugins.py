@@ -9,7 +9,7 @@ import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -18,8 +18,10 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkcourse.cache import digest
 from mkcourse.course.project import CACHE
 from mkcourse.course.settings import DEFAULTS_KEY, Settings
+from mkcourse.execute.faults import DID_NOT_RAISE
 from mkcourse.files import UNREADABLE
 from mkcourse.hook.internals import remove_plugin
+from mkcourse.hook.stock_cells import allows_errors, apply_options
 from mkcourse.hook.stock_options import PluginOptions
 
 
@@ -91,6 +93,8 @@ def _with_jupyter(options: PluginOptions, config: MkDocsConfig, settings: Settin
         ignore_notebooks=lambda path: not is_page(path),
         script_notebooks=lambda path: path.endswith(".py") and is_page(path),
         saved_outputs=lambda path: not options["execute"] or matches("execute_ignore", path),
+        adapt_notebook=partial(apply_options, options),
+        rules={DID_NOT_RAISE.id: "off"} if allows_errors(options) else {},
     )
 
 

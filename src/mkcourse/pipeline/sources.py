@@ -37,7 +37,7 @@ def read_notebooks(
         if twin and twin.paired_suffixes:
             continue  # a script that jupytext has paired with a notebook is that notebook
         try:
-            notebooks[path] = read_notebook(project.root, path, cache)
+            notebooks[path] = settings.adapt_notebook(read_notebook(project.root, path, cache))
             if settings.saved_outputs(path):
                 notebooks[path] = replace(notebooks[path], execute=False)
         except InputError as error:
