@@ -65,12 +65,12 @@ def check(
 ) -> None:
     """Report everything that is wrong with the course. Writes no site."""
     from mkcourse.checks import reports
-    from mkcourse.checks.runner import check_site, fails
+    from mkcourse.checks.runner import fails
     from mkcourse.checks.source_lines import SourceLines
-    from mkcourse.hook.loading import load_site
+    from mkcourse.hook.loading import load_course
 
-    site = load_site(config_file, "learner", execute=not no_execute)
-    more = []
+    course = load_course(config_file, "learner", execute=not no_execute)
+    site, more = course.site, []
     if external:
         from mkcourse.checks.external import external_findings
 
@@ -79,7 +79,7 @@ def check(
         from mkcourse.checks.slides import overflow_findings
 
         more += overflow_findings(site)
-    findings = check_site(site, more)
+    findings = course.findings(more)
     if form == "json":
         click.echo(reports.as_json(findings))
     elif form == "github":

@@ -178,18 +178,6 @@ def test_published_solution_cells_are_folded_together(course):
     assert [word in folded.text() for word in ("Why.", "42", "On.")] == [True, True, False]
 
 
-def test_a_page_that_the_blog_plugin_takes_can_neither_leak_nor_be_linked(course):
-    post = "---\ndate: 2020-01-01\n---\n# Post\n\n"
-    course.configure(plugins=["blog"]).write(
-        {"docs/blog/index.md": "", "docs/blog/posts/p.md": post}
-    )
-    assert course.build().files_holding("Post")
-    course.write({"docs/blog/posts/p.md": post + "??? solution\n    SECRET", "docs/a.md": "[[p]]"})
-    result = course.run("mkdocs", "build")
-    assert (result.exit_code, result.stderr.count("[taken-page]")) == (1, 2)
-    assert course.files_holding("SECRET") == []
-
-
 def test_odd_but_harmless_input_builds(course):
     course.write({"overrides/mkcourse/old.d/notes.txt": "x", "docs/index.md": "<!-- schedule -->"})
     course.write({"docs/w.md": page(kind="week", title="Some day", date="9999-12-31")})

@@ -291,6 +291,19 @@ def test_with_another_plugin_the_site_is_built_whole(course, serve):
     served.shows("tags/", "birch")
 
 
+def test_the_preview_checks_the_site_as_plugins_leave_it(course, serve):
+    course.configure(plugins=["macros", "awesome-nav"], extra={"b": "b.md", "gone": "gone.md"})
+    course.write({"docs/a.md": lesson("A", "[B]({{ b }})"), "docs/b.md": lesson("B")})
+    served = serve(course)
+    assert 'href="../b/"' in served.is_clear("a/")
+    course.write({"docs/.nav.yml": "nav: [index.md, b.md, a.md]"})
+    served.shows("a/", "<title>Lesson 2. A")
+    course.write({"docs/a.md": lesson("A", "[B]({{ gone }})")})
+    served.shows("a/", "docs/a.md:6", "gone.md")
+    course.write({"docs/gone.md": "# Back"})
+    assert 'href="../gone/"' in served.is_clear("a/")
+
+
 def test_the_browser_reloads_and_keeps_its_place(course, serve, tab):
     filler = "Words.\n\n" * 200
     served = serve(course.write({"docs/index.md": filler + "birch"}))

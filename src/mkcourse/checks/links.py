@@ -56,7 +56,9 @@ def addresses(site: Site, page: Page) -> Iterator[Finding]:
         if isinstance(found, Finding):
             yield found
         elif isinstance(found, InternalUrl) and found.page:
-            yield from _arrival(site, page, visibility, found.page, found.anchor, address.location)
+            yield from _check_target(
+                site, page, visibility, found.page, found.anchor, address.location
+            )
     for link, _ in site.facts(page, Link):
         found = site.addresses.resolve(link.address)
         if isinstance(found, InternalUrl) and found.page:
@@ -69,7 +71,9 @@ def references(site: Site, page: Page) -> Iterator[Finding]:
         if len(found) != 1:
             yield unknown_name(site, reference.name, reference.location, found)
             continue
-        yield from _arrival(site, page, visibility, found[0], reference.anchor, reference.location)
+        yield from _check_target(
+            site, page, visibility, found[0], reference.anchor, reference.location
+        )
         yield from _stale_number(site, reference.text, found[0], reference.location)
 
 
@@ -116,7 +120,7 @@ def _is_public(site: Site, page: Page, visibility: Visibility) -> bool:
     return visibility in site.learners_see and site.privacy.is_published(page)
 
 
-def _arrival(
+def _check_target(
     site: Site, page: Page, visibility: Visibility, target: Page, anchor: str, at: Location
 ) -> Iterator[Finding]:
     if target.state == "draft" and _is_public(site, page, visibility):
@@ -126,9 +130,6 @@ def _arrival(
     document = site.documents[target.path]
     if not anchor or anchor.startswith(":~:") or target.state == "planned" or not document.is_read:
         return
-    body = document.page_source.body
-    if anchor.startswith("tag:") and any("material/tags" in span.text for span in body):
-        return  # Material's tags plugin writes these later
     targets = targets_of(site, target)
     if not (found := targets.find(anchor)):
         meant = closest(anchor, targets.names)

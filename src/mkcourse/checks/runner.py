@@ -89,18 +89,16 @@ def check_site(site: Site, more: Iterable[Finding] = ()) -> list[Finding]:
 def apply_settings(site: Site, findings: Iterable[Finding]) -> list[Finding]:
     """Each once and in order, with the course's severities, less those that it silences."""
     lines = site.derived(SourceLines)
-    settled = []
+    kept = []
     for finding in dict.fromkeys(findings):
         severity = site.settings.rules.get(finding.rule, finding.severity)
         if severity != "off" and not _is_silenced(finding, lines):
-            settled.append(replace(finding, severity=cast(Severity, severity)))
-    return sorted(
-        settled, key=lambda f: (f.location.path, f.location.cell or 0, f.location.line or 0)
-    )
+            kept.append(replace(finding, severity=cast(Severity, severity)))
+    return sorted(kept, key=lambda f: (f.location.path, f.location.cell or 0, f.location.line or 0))
 
 
 def _is_silenced(finding: Finding, lines: SourceLines) -> bool:
-    """By a comment on its line, or one that has the line above to itself."""
+    """Whether `mkcourse: ignore` names its rule, on its line or in a comment just above."""
     *above, own = lines.up_to(finding.location, 2) or [""]
     comments = [own, *(line for line in above if line.lstrip().startswith(_ONLY_A_COMMENT))]
     return any(finding.rule in _silenced_by(line) for line in comments)

@@ -29,10 +29,16 @@ def assemble(
     documents: Mapping[str, Document],
     headings: Mapping[str, str],
     files: Collection[str],
+    placed: tuple[NavEntry, ...] | None = None,
 ) -> Course:
-    """The course as of now. `headings` has each page's first; `files` what is in `docs`."""
+    """The course as of now.
+
+    `headings` has each page's first heading, and `files` the site's other files. `placed` is an
+    outline that a plugin has made, in place of the one from `nav:` or the folders.
+    """
     findings: list[Finding] = []
-    entries = _outline(project, words, documents, files, findings)
+    typed = _typed_outline(project, documents, files, findings)
+    entries = _completed(typed if placed is None else placed, project, words, documents)
     nav_titles = {entry.path: entry.title for entry in page_entries(entries)}
     unlisted = sorted(documents.keys() - nav_titles, key=lambda p: file_order(documents[p].uri))
     ordered = [documents[path] for path in [*nav_titles, *unlisted]]
@@ -83,22 +89,29 @@ def assemble(
     return Course(pages, entries, tuple(findings), next_release)
 
 
-def _outline(
+def _typed_outline(
     project: Project,
-    words: Mapping[str, str],
     documents: Mapping[str, Document],
     files: Collection[str],
     findings: list[Finding],
+) -> tuple[NavEntry, ...]:
+    paths = {document.uri: path for path, document in documents.items()}
+    if project.nav is not None:
+        return outline.from_nav(project, paths, files, findings)
+    own = (uri for uri, path in paths.items() if path == project.in_docs(uri))
+    return outline.from_folders({uri: paths[uri] for uri in own if not project.is_unlisted(uri)})
+
+
+def _completed(
+    entries: tuple[NavEntry, ...],
+    project: Project,
+    words: Mapping[str, str],
+    documents: Mapping[str, Document],
 ) -> tuple[NavEntry, ...]:
     """Notebooks and generated pages that the author has not placed go at the end."""
     paths = {document.uri: path for path, document in documents.items()}
     generated = {uri: path for uri, path in paths.items() if path.startswith(GENERATED)}
     notebooks = {uri: path for uri, path in paths.items() if uri == path and project.docs != "."}
-    if project.nav is None:
-        own = paths.keys() - generated.keys() - notebooks.keys()
-        entries = outline.from_folders({u: paths[u] for u in own if not project.is_unlisted(u)})
-    else:
-        entries = outline.from_nav(project, paths, files, findings)
     placed = {entry.path for entry in page_entries(entries)}
     left = {uri.split("/", 1)[1]: path for uri, path in notebooks.items() if path not in placed}
     if left:

@@ -31,7 +31,7 @@ class Project:
     directory_urls: bool
     nav: Sequence[Any] | None
     extra: Mapping[str, Any]  # as typed; our settings are under `course`
-    extensions: Sequence[Any]
+    extensions: Sequence[str]  # less the objects that plugins add, which get no private text
     extension_configs: Mapping[str, Mapping[str, Any]]
     is_excluded: Callable[[str], bool]  # these three take a path from `docs`
     is_draft: Callable[[str], bool]

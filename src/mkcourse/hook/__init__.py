@@ -11,6 +11,7 @@ on_startup = _events.on_startup
 on_config = _events.on_config
 on_pre_build = _events.on_pre_build
 on_files = _events.on_files
+on_nav = _events.on_nav
 on_env = _events.on_env
 on_page_context = _events.on_page_context
 on_post_build = _events.on_post_build
@@ -23,6 +24,7 @@ __all__ = [
     "on_config",
     "on_env",
     "on_files",
+    "on_nav",
     "on_page_context",
     "on_post_build",
     "on_pre_build",

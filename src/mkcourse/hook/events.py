@@ -12,15 +12,23 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
 from mkdocs.utils import CountHandler
 
 from mkcourse.checks.reports import as_text
 from mkcourse.course.project import CACHE, NOTEBOOKS
 from mkcourse.hook.build import Build
+from mkcourse.hook.dry_run import DryRun, current_dry_run
 from mkcourse.hook.failures import disk_failure, is_disk_failure, template_finding
 from mkcourse.hook.files import from_theme_and_plugins
 from mkcourse.hook.pages import CoursePage
-from mkcourse.hook.project import AUDIENCE_VARIABLE, audience_asked_for, read_project
+from mkcourse.hook.project import (
+    AUDIENCE_VARIABLE,
+    audience_asked_for,
+    has_other_plugins,
+    read_project,
+    refuse_i18n,
+)
 from mkcourse.hook.site_folder import exclude_built_sites, refuse_sources
 from mkcourse.hook.staging import Staging
 from mkcourse.hook.stock_plugins import take_over_stock_plugins
@@ -30,16 +38,19 @@ from mkcourse.web.templating import bytecode_cache
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
+    from mkcourse.hook.plugins.session import PluginSession
     from mkcourse.hook.preview.preview import Preview
 
-FIRST, LAST = 1000, -math.inf  # no plugin may write to the site after it is audited
+# No plugin may list the files before private ones are out, or write after the site is audited.
+FIRST, LAST = math.inf, -math.inf
 log = logging.getLogger(mkdocs.__name__)  # a fork of MkDocs has another name
 
 
 class Events:
     def __init__(self) -> None:
         self.preview: Preview | None = None
-        self.provider: Build | Preview | None = None
+        self.provider: Build | DryRun | Preview | None = None
+        self.session: PluginSession | None = None  # where there are other plugins
         self.staging: Staging | None = None
         self.is_dirty = False
         self.warnings = CountHandler(level=logging.WARNING)
@@ -55,6 +66,7 @@ class Events:
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
+        refuse_i18n(config)
         take_over_stock_plugins(config)
         configure_theme(config)
         exclude_built_sites(config)
@@ -68,25 +80,59 @@ class Events:
 
     def on_pre_build(self, config: MkDocsConfig) -> None:
         assert self.staging
-        refuse_sources(self.staging.site, config)
-        self.provider = self.preview or Build(read_project(config, audience_asked_for()))
+        if dry_run := current_dry_run.get():
+            self.provider = dry_run
+        else:
+            refuse_sources(self.staging.site, config)
+            self.provider = self.preview or Build(read_project(config, audience_asked_for()))
         self.provider.prepare(config)
+        self.session = None
+        if has_other_plugins(config):
+            from mkcourse.hook.plugins.session import PluginSession
+
+            self.session = PluginSession(config, self.provider.pipeline, self.provider.site)
         self.staging.begin()
 
-    @event_priority(50)
-    def on_files(self, files: Files, config: MkDocsConfig) -> Files:
-        assert self.provider
-        every = [*from_theme_and_plugins(files, config), *self.provider.files(config)]
-        return Files({file.src_uri: file for file in every}.values())
+    @event_priority(FIRST)
+    def _before_files(self, files: Files, /, config: MkDocsConfig) -> Files:
+        others = from_theme_and_plugins(files, config)
+        if self.session:
+            return self.session.before_files(others)
+        assert self.provider and not isinstance(self.provider, DryRun)
+        return Files([*others, *self.provider.files(config)])
 
     @event_priority(LAST)
-    def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+    def _after_files(self, files: Files, /, **_: Any) -> None:
+        if self.session:
+            self.session.after_files(files)
+
+    on_files = CombinedEvent(_before_files, _after_files)
+
+    @event_priority(FIRST)
+    def _before_nav(self, nav: Navigation, /, **_: Any) -> None:
+        if self.session:
+            self.session.before_nav(nav)
+
+    @event_priority(LAST)
+    def _after_nav(self, nav: Navigation, /, **_: Any) -> None:
+        if self.session:
+            self.session.after_nav(nav)
+
+    on_nav = CombinedEvent(_before_nav, _after_nav)
+
+    @event_priority(FIRST)
+    def _before_env(self, env: Environment, /, **_: Any) -> None:
+        if self.session:
+            self.session.write_pages()
+
+    @event_priority(LAST)
+    def _after_env(self, env: Environment, /, config: MkDocsConfig, files: Files) -> None:
         assert self.provider
         env.bytecode_cache = bytecode_cache(self.provider.pipeline.project.cache / "theme")
-        if isinstance(self.provider, Build):
-            self.provider.review(config, files)
-        else:
-            self.provider.take_theme(config, env, files)
+        if self.preview:
+            self.preview.take_theme(config, env, files)
+
+    on_env = CombinedEvent(_before_env, _after_env)
 
     # Search reads `page.content` between these two, and the theme after them.
     @event_priority(FIRST)
@@ -98,15 +144,15 @@ class Events:
     def _show_the_theme_the_page(self, context: Any, /, page: Any, **_: Any) -> None:
         self._show_search_the_text(context, page)
 
-    @property
-    def on_page_context(self) -> Any:
-        return CombinedEvent(self._show_search_the_text, self._show_the_theme_the_page)
+    on_page_context = CombinedEvent(_show_search_the_text, _show_the_theme_the_page)
 
     @event_priority(LAST)
     def on_post_build(self, config: MkDocsConfig) -> None:
         assert self.staging and self.provider
-        if isinstance(self.provider, Build):
-            self.provider.audit(config, self.staging.folder)
+        if self.session:
+            self.provider.on_checked(self.session.site, self.session.findings(self.staging.folder))
+        if isinstance(self.provider, Build | DryRun):
+            self.provider.audit(self.staging.folder)
             if not (config.strict and self.warnings.get_counts()):  # or MkDocs is about to fail
                 self.staging.publish(dirty=self.is_dirty)
             config.site_dir = str(self.staging.site)
@@ -143,9 +189,9 @@ class Events:
 
     def on_shutdown(self) -> None:
         self._end_build()
-        if self.provider:
-            self.provider.pipeline.close()
-        self.preview = self.provider = None
+        if pipeline := getattr(self.provider, "pipeline", None):
+            pipeline.close()
+        self.preview = self.provider = self.session = None
 
     def _end_build(self) -> None:
         log.removeHandler(self.warnings)

@@ -1,8 +1,8 @@
 """Gives MkDocs our pages and navigation in place of its own."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from markdown.extensions.toc import nest_toc_tokens
 from markupsafe import escape
@@ -16,60 +16,46 @@ from mkcourse.course.model import Page
 from mkcourse.course.outline import NavEntry
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
-from mkcourse.pipeline import Pipeline
-from mkcourse.views.page import WebPage, write_page
+from mkcourse.markup.nodes import Heading
+from mkcourse.views.page import write_page
 
-
-class SiteProvider(Protocol):
-    """Where a page gets its content, at the moment when MkDocs asks for it."""
-
-    pipeline: Pipeline
-
-    def site_for(self, path: str) -> Site: ...
+SiteFor = Callable[[str], Site]
+"""Gives the site to write a page from, by the page's path. The preview's may be an older one."""
 
 
 class CoursePage(MkDocsPage):
-    """MkDocs neither reads nor renders it, but plugins see it as any other page."""
+    """A page that we read and render in place of MkDocs."""
 
-    def __init__(
-        self, file: File, config: MkDocsConfig, page: Page, provider: SiteProvider
-    ) -> None:
+    def __init__(self, file: File, config: MkDocsConfig, page: Page, site_for: SiteFor) -> None:
         super().__init__(str(escape(nav_title(page))), file, config)  # themes take titles as HTML
         self.meta = dict(page.front.data)
-        self.course_page = page
+        self.course_page, self._site_for = page, site_for
         self.update_date = "1980-01-01"  # or the day of the build is stamped on sitemap.xml.gz
-        self._path, self._provider = page.path, provider
 
     def read_source(self, config: MkDocsConfig) -> None:
-        site = self._provider.site_for(self._path)
-        self.markdown = self._as_read = self._visible_markdown(site)
-        self._web = web = self._write(site)
+        page = self.course_page
+        site, is_typed = self._site_for(page.path), is_markdown(page.path) and not page.is_generated
+        self.markdown = (
+            split_markdown(site, page.path, site.readers_see).visible if is_typed else ""
+        )
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.write(self._site_for(self.course_page.path))
+
+    def write(self, site: Site) -> None:
+        """Sets the page's HTML, its `meta` and its table of contents."""
+        page = site.course.pages[self.course_page.path]
+        web = write_page(site, page)
         self.meta = {**web.meta, "title": str(escape(web.title))}
         if self.is_homepage and "title" not in web.meta:
             del self.meta["title"]
-
-    def render(self, config: MkDocsConfig, files: Files) -> None:
-        web = self._web
-        if self.markdown and self._as_read and self.markdown != self._as_read:
-            site = self._provider.site_for(self._path)
-            site = self._provider.pipeline.with_markdown(site, self._path, self.markdown)
-            web = self._write(site)
-            self.markdown = self._visible_markdown(site)  # a plugin may have added a solution
         self.content, self.searchable = str(web.html), str(web.searchable)
+        labels = {h.id: h.attributes.get("data-toc-label") for h, _ in site.facts(page, Heading)}
         tokens: Any = [
-            {"level": s.level, "id": s.anchor, "name": str(s.title)} for s in web.sections
+            {"level": s.level, "id": s.anchor, "name": labels[s.anchor] or str(s.title)}
+            for s in web.sections
         ]
         self.toc = get_toc(nest_toc_tokens(tokens))  # type: ignore[arg-type]
-        del self._web
-
-    def _visible_markdown(self, site: Site) -> str:
-        """Plugins copy `markdown` into feeds and the like, so it has nothing private."""
-        if not is_markdown(self._path) or site.course.pages[self._path].is_generated:
-            return ""
-        return split_markdown(site, self._path, site.readers_see).visible
-
-    def _write(self, site: Site) -> WebPage:
-        return write_page(site, site.course.pages[self._path])
 
 
 def nav_title(page: Page) -> str:
@@ -77,39 +63,43 @@ def nav_title(page: Page) -> str:
 
 
 def markdown_uri(page: Page) -> str:
-    """MkDocs takes a file for a page by its suffix."""
+    """The page's name for MkDocs, which treats only Markdown files as pages."""
     has_suffix = page.uri.endswith(MARKDOWN_SUFFIXES)
     return page.uri if has_suffix else f"{posixpath.splitext(page.uri)[0]}.md"
 
 
-def page_files(config: MkDocsConfig, site: Site, provider: SiteProvider) -> Iterator[File]:
+def page_file(config: MkDocsConfig, site: Site, page: Page) -> File:
+    is_unlisted = site.project.is_unlisted(page.uri)
+    file = File(
+        markdown_uri(page),
+        config.docs_dir,
+        config.site_dir,
+        config.use_directory_urls,
+        inclusion=InclusionLevel.NOT_IN_NAV if is_unlisted else InclusionLevel.INCLUDED,
+    )
+    if page.is_generated:
+        file.content_bytes, file.edit_uri = b"", None
+        file.abs_src_path = config.config_file_path  # plugins ask git for each page's dates
+    elif not is_markdown(page.path):
+        file.content_bytes = b""  # or a plugin that reads it would get the private cells
+        file.abs_src_path = str(site.project.root / page.path)
+        file.edit_uri = posixpath.relpath(page.path, site.project.docs)
+    return file
+
+
+def page_files(config: MkDocsConfig, site: Site, site_for: SiteFor) -> Iterator[File]:
     for page in site.pages:
-        # As "not in nav", so that MkDocs does not report what the author has left out.
-        file = File(
-            markdown_uri(page),
-            config.docs_dir,
-            config.site_dir,
-            config.use_directory_urls,
-            inclusion=InclusionLevel.NOT_IN_NAV,
-        )
-        if page.is_generated:
-            file.content_bytes, file.edit_uri = b"", None
-            file.abs_src_path = config.config_file_path  # plugins ask git for each page's dates
-        elif not is_markdown(page.path):
-            file.abs_src_path = str(site.project.root / page.path)
-            file.edit_uri = posixpath.relpath(page.path, site.project.docs)
-        CoursePage(file, config, page, provider)
-        yield file
+        yield CoursePage(page_file(config, site, page), config, page, site_for).file
 
 
-def navigation(site: Site) -> list[Any]:
+def navigation(site: Site, has_page: Callable[[Page], bool]) -> list[Any]:
     """The outline as a `nav:` setting, less the pages that this build does not have."""
 
     def items(entries: Iterable[NavEntry]) -> Iterator[Any]:
         for entry in entries:
             if entry.url:
                 yield {entry.title or entry.url: entry.url}
-            elif entry.path and site.privacy.is_shown(page := site.course.pages[entry.path]):
+            elif entry.path and has_page(page := site.course.pages[entry.path]):
                 yield markdown_uri(page)
             elif children := list(items(entry.children)):
                 yield {str(escape(_section_title(site, entry))): children}

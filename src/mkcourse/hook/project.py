@@ -7,9 +7,9 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
-from mkdocs.structure.files import _default_exclude
 
 from mkcourse.course.project import Audience, Project
+from mkcourse.hook.internals import ALWAYS_EXCLUDED
 
 AUDIENCE_VARIABLE = "MKCOURSE_AUDIENCE"
 _PICTURES = ("logo", "favicon")
@@ -41,7 +41,7 @@ def read_project(config: MkDocsConfig, audience: Audience) -> Project:
     theme_files = (
         f.relative_to(overrides).as_posix() for f in overrides.rglob("*.*") if f.suffix != ".html"
     )
-    excluded = _default_exclude + config.exclude_docs if config.exclude_docs else _default_exclude
+    excluded = ALWAYS_EXCLUDED + config.exclude_docs if config.exclude_docs else ALWAYS_EXCLUDED
     return Project(
         root=file.parent,
         config_file=file.name,
@@ -55,7 +55,7 @@ def read_project(config: MkDocsConfig, audience: Audience) -> Project:
         directory_urls=config.use_directory_urls,
         nav=config.nav,
         extra=dict(config.extra),
-        extensions=list(config.markdown_extensions),
+        extensions=[name for name in config.markdown_extensions if isinstance(name, str)],
         extension_configs=dict(config.mdx_configs),
         is_excluded=_matcher(excluded),
         is_draft=_matcher(config.draft_docs),
@@ -69,6 +69,14 @@ def read_project(config: MkDocsConfig, audience: Audience) -> Project:
         audience=audience,
         is_strict=config.strict,
     )
+
+
+def refuse_i18n(config: MkDocsConfig) -> None:
+    if "i18n" in config.plugins:
+        raise Abort(
+            f"{Path(config.config_file_path).name}: mkcourse cannot build beside the `i18n` "
+            "plugin, so remove it and give each language a configuration file of its own."
+        )
 
 
 def has_other_plugins(config: MkDocsConfig) -> bool:

@@ -113,7 +113,10 @@ class UrlResolver:
         for name in (self._paired.get(path, path), *indexes):
             if page := self._course.pages.get(name):
                 return InternalUrl(page.url, page)
-        return InternalUrl(quote(self._files[path]), path=path) if path in self._files else None
+        if path in self._files:
+            return InternalUrl(quote(self._files[path]), path=path)
+        uri = posixpath.relpath(path or ".", self._project.docs)
+        return InternalUrl(quote(uri)) if uri in self._made else None
 
     def _at_url(self, url: str) -> InternalUrl | None:
         url = posixpath.normpath(url)
@@ -136,7 +139,8 @@ class UrlResolver:
             message = f"`{address.url}` is outside the course, so it cannot be published."
             return OUTSIDE.at(address.location, message, "Copy the file into the course.")
         is_hidden = any(name.startswith(".") for name in path.split("/"))
-        if is_hidden or path.startswith(f"{project.docs}/") or is_markdown(path):
+        is_excluded = project.docs == "." or path.startswith(f"{project.docs}/")
+        if is_hidden or is_excluded or is_markdown(path):
             message = f"`{address.url}` exists, but is not part of the site."
             hint = f"Move it into `{project.docs}/`, and do not hide or exclude it."
             return BROKEN_LINK.at(address.location, message, hint)

@@ -23,6 +23,7 @@ from mkcourse.markup.passes import (
 )
 from mkcourse.markup.passes.fragment import Fragment
 from mkcourse.markup.syntax import grammar
+from mkcourse.markup.toc import TocStandIn
 
 # A node takes its children with it, so what can stand inside another is read first.
 PASSES = (
@@ -47,7 +48,10 @@ class Converter:
         self._converters = {}
         for inline in (False, True):
             ours = CourseExtension(grammar(words), inline=inline)
-            self._converters[inline] = ours, make_markdown(ours, extensions, configs)
+            markdown = make_markdown(ours, extensions, configs)
+            has_plugins = not all(isinstance(extension, str) for extension in extensions)
+            toc = TocStandIn(markdown, ours.slugify) if has_plugins else None
+            self._converters[inline] = ours, markdown, toc
         self._labels = tuple(words[kind] for kind in NUMBERED_KINDS)
 
     def markdown(self, context: ParseContext, lines: Sequence[Line], *, inline: bool) -> Markup:
@@ -58,13 +62,14 @@ class Converter:
             lines = [Line(text, lines[0].location)]
         if not any(map(str.strip, lines)):
             return Markup()
-        ours, markdown = self._converters[inline]
+        ours, markdown, toc = self._converters[inline]
         ours.begin(context, lines)
         markdown.parser.state.clear()  # an earlier refusal may have left it in mid-block
         html = markdown.reset().convert("\n".join(lines))
         if inline:
             html = html.removeprefix("<p>").removesuffix("</p>")
-        return self._read(context, html, lines, (ids.make_ids_unique, *PASSES))
+        labels = [toc.label_headings] if toc else []
+        return self._read(context, html, lines, (*labels, ids.make_ids_unique, *PASSES))
 
     def html(self, context: ParseContext, html: str, lines: Sequence[Line]) -> Markup:
         """It keeps its ids, which its own scripts and styles may name."""

@@ -22,7 +22,7 @@ class Dialect:
 
     @property
     def is_pure(self) -> bool:
-        """Another extension might read files that we do not know of, so nothing is cached."""
+        """Whether pages can be cached: an extension that we do not know might read any file."""
         return all(map(_is_pure_extension, self.extensions)) and all(_pure_values(self.configs))
 
 

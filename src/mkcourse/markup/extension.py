@@ -43,6 +43,11 @@ class CourseExtension(Extension):
         self._context = context
         self._lines = [Line(RESERVED.sub("", line), line.location) for line in lines]
 
+    def slugify(self, text: str) -> str:
+        """The anchor of a heading whose text has placeholders in it."""
+        stash = self._context.stash
+        return self._context.slugify(stash.as_typed(stash.without_comments(text)))
+
     def extendMarkdown(self, md: Markdown) -> None:
         self._md = md
         steps = md.preprocessors
@@ -95,11 +100,15 @@ class _Step(Preprocessor):
 
 
 class _BareElements(Postprocessor):
+    """Drops the tags of the elements that the builder wraps finished HTML in."""
+
     def run(self, text: str) -> str:
         return text.replace(f"<{BARE}>", "").replace(f"</{BARE}>", "\n")
 
 
 class _SealedSolutions(Treeprocessor):
+    """Gives solution blocks a tag of their own, so that no stray closing tag can end one."""
+
     def run(self, root: Element) -> None:
         for element in root.iterfind(".//*[@class]"):
             if (

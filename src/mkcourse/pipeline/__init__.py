@@ -1,5 +1,5 @@
-"""The one way through, for `build`, `serve` and `check`: load, run notebooks, render, link."""
+"""The steps that `build`, `serve` and `check` share: read, run notebooks, render, link."""
 
-from mkcourse.pipeline.pipeline import Pipeline
+from mkcourse.pipeline.pipeline import FileChanges, Pipeline
 
-__all__ = ["Pipeline"]
+__all__ = ["FileChanges", "Pipeline"]

@@ -1,37 +1,49 @@
 """From a project's files to a linked `Site`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from mkcourse.bibliography import Bibliography, load_bibliography
 from mkcourse.cache import Cache
 from mkcourse.course.assembly import assemble
-from mkcourse.course.documents import Document, is_markdown, make_document
+from mkcourse.course.documents import Document, is_markdown
 from mkcourse.course.includes import SNIPPETS
 from mkcourse.course.listing import Listing, list_files
-from mkcourse.course.model import Course
+from mkcourse.course.model import GENERATED, Course
+from mkcourse.course.outline import NavEntry
 from mkcourse.course.project import Project
-from mkcourse.course.readers import notebook_document, read_markdown
+from mkcourse.course.readers import notebook_document, parse_markdown, read_markdown
 from mkcourse.course.settings import read_settings
 from mkcourse.course.words import read_words
 from mkcourse.execute.runner import Runner
-from mkcourse.findings import Location
 from mkcourse.linking.linked_course import learners_see
 from mkcourse.linking.site import Site
 from mkcourse.markup.dialect import Dialect
 from mkcourse.markup.nodes import RenderedPage
 from mkcourse.notebooks.display import display_notebook
 from mkcourse.notebooks.display import warm_up as warm_up_display
-from mkcourse.notebooks.model import Cell, Notebook, Run
+from mkcourse.notebooks.model import Notebook, Run
 from mkcourse.notebooks.private_code import private_code
 from mkcourse.pipeline import sources
+from mkcourse.pipeline.plugin_markdown import EditedPage, render_edited
 from mkcourse.pipeline.rendering import Rendering, collect_garbage_seldom
 from mkcourse.views.directives import DIRECTIVES
 from mkcourse.views.generated import generated_pages
 from mkcourse.views.outputs import FEEDS
 from mkcourse.web.templating import Templates
+
+
+@dataclass(frozen=True)
+class FileChanges:
+    """What other plugins did to the site's files, by their paths from the docs folder."""
+
+    written: Mapping[str, str]  # the text of each Markdown page that is new or replaced
+    removed: frozenset[str]
+    unlisted: frozenset[str]  # left out of the navigation
+    made: frozenset[str]  # any other new file, by its place in the site
 
 
 class Pipeline:
@@ -67,7 +79,7 @@ class Pipeline:
                 documents[path] = self._with_outputs(listing.uris[path], notebook, run)
         documents = sources.without_included(documents, project)
         rendered = self._rendering.render(documents)
-        generated = self._generate(documents, rendered)
+        generated = self._generate(project, documents, rendered)
         documents |= generated
         rendered |= self._rendering.render(generated)
 
@@ -84,7 +96,7 @@ class Pipeline:
             settings=settings,
             templates=self._templates,
             cache=self.cache,
-            course=self._assemble(documents, rendered, files),
+            course=self._assemble(project, documents, rendered, files),
             documents=documents,
             rendered=rendered,
             waiting={path: notebooks[path] for path, run in runs.items() if not run},
@@ -102,20 +114,59 @@ class Pipeline:
     def reread(self, site: Site, paths: Collection[str]) -> Site:
         """A quick first answer to an edit of these Markdown pages. Only `load` sees all changes."""
         read = partial(read_markdown, self.project, self.settings)
-        return self._with(site, {path: read(path, site.documents[path].uri) for path in paths})
+        edited = {path: read(path, site.documents[path].uri) for path in paths}
+        is_same_course = all(d.front == site.documents[path].front for path, d in edited.items())
+        site = replace(site, documents={**site.documents, **edited})
+        return self._with(site, self._rendering.render(edited), None, is_same_course)
 
-    def with_markdown(self, site: Site, path: str, markdown: str) -> Site:
-        """The site, had the page this body. Other plugins may change a page's Markdown."""
-        document = site.documents[path]
-        notebook = replace(
-            document.notebook, cells=(Cell(1, "markdown", markdown, Location(path, 1)),)
+    def with_files(self, site: Site, changes: FileChanges, nav: Sequence[Any] | None) -> Site:
+        """The site once other plugins have changed its files, and perhaps its `nav:` setting."""
+        typed, removed = site.project, changes.removed
+        project = replace(
+            typed,
+            nav=nav,
+            is_excluded=lambda uri: uri in removed or typed.is_excluded(uri),
+            is_unlisted=lambda uri: uri in changes.unlisted or typed.is_unlisted(uri),
         )
-        edited = self._with(
-            site, {path: make_document(self.project, document.uri, document.front, notebook)}
+        written = {
+            (path := project.in_docs(uri)): parse_markdown(project, self.settings, path, uri, text)
+            for uri, text in changes.written.items()
+        }
+        kept = (d for d in site.documents.values() if not d.path.startswith(GENERATED))
+        documents = {d.path: d for d in kept if d.uri not in removed} | written
+        rendered = {path: site.rendered[path] for path in documents if path not in written}
+        rendered |= self._rendering.render(written)
+        generated = self._generate(project, documents, rendered)
+        documents |= generated
+        rendered |= self._rendering.render(generated)
+        files = {path: uri for path, uri in site.files.items() if uri not in removed}
+        return replace(
+            site,
+            project=project,
+            course=self._assemble(project, documents, rendered, files),
+            documents=documents,
+            rendered=rendered,
+            waiting={path: each for path, each in site.waiting.items() if path in documents},
+            files=files,
+            made=site.made | changes.made,
         )
-        # The plugin got no private text, so only the original knows what that text withholds.
-        vars(edited)["privacy"] = site.privacy
-        return edited
+
+    def with_outline(self, site: Site, outline: tuple[NavEntry, ...]) -> Site:
+        """The site, in the order that another plugin has given its navigation."""
+        return self._with(site, {}, outline, is_same_course=False)
+
+    def editor(self, extensions: Sequence[Any]) -> Callable[[Site, str, str], EditedPage]:
+        """Renders a page from other Markdown, with the extensions that plugins have added."""
+        dialect = self._rendering.dialect
+        extended = replace(dialect, extensions=[*dialect.extensions, *extensions])
+        rendering = Rendering(extended, self._templates.fingerprint, self.cache)
+        return partial(
+            render_edited, plainly=self._rendering.render_one, with_extensions=rendering.render_one
+        )
+
+    def with_rendered(self, site: Site, edited: Mapping[str, RenderedPage]) -> Site:
+        """The site with pages from `editor`. Its documents stay as they were typed."""
+        return self._with(site, edited, site.course.outline, is_same_course=True)
 
     def warm_up(self) -> None:
         """Loads what the first edit would otherwise wait for."""
@@ -142,16 +193,20 @@ class Pipeline:
             self.settings.publish_solutions,
         )
 
-    def _with(self, site: Site, edited: Mapping[str, Document]) -> Site:
-        documents = {**site.documents, **edited}
-        rendered = {**site.rendered, **self._rendering.render(edited)}
-        is_same_course = all(
-            document.front == site.documents[path].front
-            and _heading(rendered[path]) == _heading(site.rendered[path])
-            for path, document in edited.items()
-        )
-        course = site.course if is_same_course else self._assemble(documents, rendered, site.files)
-        return replace(site, course=course, documents=documents, rendered=rendered)
+    def _with(
+        self,
+        site: Site,
+        edited: Mapping[str, RenderedPage],
+        outline: tuple[NavEntry, ...] | None,
+        is_same_course: bool,
+    ) -> Site:
+        """Assembles the course again, unless it is the same and no page has a new heading."""
+        rendered = {**site.rendered, **edited}
+        is_retitled = any(_heading(edited[p]) != _heading(site.rendered[p]) for p in edited)
+        if is_same_course and not is_retitled:
+            return replace(site, rendered=rendered)
+        course = self._assemble(site.project, site.documents, rendered, site.files, outline)
+        return replace(site, course=course, rendered=rendered)
 
     def _with_outputs(self, uri: str, notebook: Notebook, run: Run) -> Document:
         private = private_code(notebook, run, self.project.root, learners_see(self.settings))
@@ -177,22 +232,27 @@ class Pipeline:
                 raise
 
     def _generate(
-        self, documents: Mapping[str, Document], rendered: Mapping[str, RenderedPage]
+        self,
+        project: Project,
+        documents: Mapping[str, Document],
+        rendered: Mapping[str, RenderedPage],
     ) -> dict[str, Document]:
-        taken = {self.project.url_of(document.uri) for document in documents.values()}
-        course = self._assemble(documents, rendered, files={})
+        taken = {project.url_of(document.uri) for document in documents.values()}
+        course = self._assemble(project, documents, rendered, files={})
         pages = generated_pages(course, rendered, self._words)
-        return {p: page for p, page in pages.items() if self.project.url_of(page.uri) not in taken}
+        return {p: page for p, page in pages.items() if project.url_of(page.uri) not in taken}
 
     def _assemble(
         self,
+        project: Project,
         documents: Mapping[str, Document],
         rendered: Mapping[str, RenderedPage],
         files: Mapping[str, str],
+        outline: tuple[NavEntry, ...] | None = None,
     ) -> Course:
         headings = {path: _heading(page) for path, page in rendered.items()}
         uris = set(files.values())
-        return assemble(self.project, self.settings, self._words, documents, headings, uris)
+        return assemble(project, self.settings, self._words, documents, headings, uris, outline)
 
 
 def _heading(page: RenderedPage) -> str:

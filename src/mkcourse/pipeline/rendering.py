@@ -42,6 +42,9 @@ class Rendering:
             found[path] = rendered
         return {path: rendered for path, rendered in found.items() if rendered}
 
+    def render_one(self, document: Document) -> RenderedPage:
+        return self.render({document.path: document})[document.path]
+
     @cached_property
     def renderer(self) -> "Renderer":
         return _renderer(self.dialect, self._cache)

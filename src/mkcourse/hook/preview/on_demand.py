@@ -15,7 +15,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url, is_error_template, write_file
 
 from mkcourse.hook.files import output_file
-from mkcourse.hook.pages import SiteProvider, nav_title, navigation, page_files
+from mkcourse.hook.pages import SiteFor, nav_title, navigation, page_files
 from mkcourse.linking.site import Site
 from mkcourse.views.assets import asset_files
 
@@ -25,9 +25,9 @@ _SHOWN_IN_NAVIGATION = ("icon", "status", "subtitle")
 
 class OnDemand:
     def __init__(
-        self, config: MkDocsConfig, env: Environment, theme: Iterable[File], provider: SiteProvider
+        self, config: MkDocsConfig, env: Environment, theme: Iterable[File], site_for: SiteFor
     ) -> None:
-        self._config, self._env, self._provider = config, env, provider
+        self._config, self._env, self._site_for = config, env, site_for
         self._theme = {file.dest_uri: file for file in theme}
         self._templates = set(config.theme.static_templates)
         self._site: Site | None = None
@@ -95,13 +95,13 @@ class OnDemand:
     def _begin(self, site: Site) -> None:
         self._written.clear()
         self._clear_search()
-        nav = navigation(site)
+        nav = navigation(site, site.privacy.is_shown)
         labels = [
             (p.path, nav_title(p), *map(p.front.data.get, _SHOWN_IN_NAVIGATION)) for p in site.pages
         ]
         if (nav, labels) != self._structure:
             self._structure, self._config.nav = (nav, labels), nav
-            self._files = Files(page_files(self._config, site, self._provider))
+            self._files = Files(page_files(self._config, site, self._site_for))
             self._pages = {file.dest_uri: file for file in self._files}
             self._nav = get_navigation(self._files, self._config)
         self._site = site

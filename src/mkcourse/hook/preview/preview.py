@@ -1,7 +1,7 @@
 """The preview's part in MkDocs's events, and the state that it shows. `loop.py` moves it on."""
 
 import traceback
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from threading import RLock
 
@@ -49,11 +49,16 @@ class Preview:
         assert self._state
         return self._state
 
+    @property
+    def site(self) -> Site:
+        return self.state.site
+
     def site_for(self, path: str) -> Site:
         return self.state.site_for(path)
 
     def prepare(self, config: MkDocsConfig) -> None:
-        self._is_lazy = self._is_live and not has_other_plugins(config)
+        self._has_plugins = has_other_plugins(config)
+        self._is_lazy = self._is_live and not self._has_plugins
         if self.is_outdated:
             project = read_project(config, "preview")
             self.setup = setup_files(config, project)
@@ -66,12 +71,20 @@ class Preview:
         if self._is_lazy:
             config.nav = []
             return []
-        return whole_site(config, self.state.site, self)
+        return whole_site(config, self.site, self.site_for)
 
     def take_theme(self, config: MkDocsConfig, env: Environment, files: Files) -> None:
-        self._next_on_demand = OnDemand(config, env, files, self) if self._is_lazy else None
+        self._next_on_demand = (
+            OnDemand(config, env, files, self.site_for) if self._is_lazy else None
+        )
         if self._is_lazy and not self.is_serving:  # or a broken override would end the first build
             config.theme.static_templates = set()
+
+    def on_checked(self, site: Site, findings: Sequence[Finding]) -> None:
+        """Takes the findings of the course as other plugins have left it."""
+        with self.lock:
+            self._state = advance(None, self.site, findings, self.state.files)
+        self._print(self.state.findings, site)
 
     def on_built(self) -> None:
         self.on_demand = self._next_on_demand
@@ -108,13 +121,19 @@ class Preview:
         before = self._state
         earlier = before.site.documents if before else None
         site = self.pipeline.load(execute=not self._is_live, meanwhile=earlier)
-        findings = check_site(site)
+        if self._has_plugins:  # they may mend a fault or cause one, so their build is checked
+            findings = list(before.findings if before else ())
+        else:
+            findings = check_site(site)
         self.sources = Sources.of(site)
         state = advance(before, site, findings, self.sources.file_stamps())
-        if state.findings != self._printed:
-            click.echo(as_text(state.findings, SourceLines(site)), err=True)
-        self._printed = state.findings
+        self._print(state.findings, site)
         with self.lock:
             if before:
                 self.moves.note(before.site, site)
             self._state = state
+
+    def _print(self, findings: tuple[Finding, ...], site: Site) -> None:
+        if findings != self._printed:
+            click.echo(as_text(findings, SourceLines(site)), err=True)
+        self._printed = findings

@@ -1,0 +1,127 @@
+"""Checks a course as it was built beside other plugins."""
+
+import os
+import posixpath
+import re
+from collections.abc import Container, Iterator
+from dataclasses import replace
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+from mkdocs.structure.files import Files
+
+from mkcourse.checks.links import PRIVATE_TARGET
+from mkcourse.checks.runner import check_site
+from mkcourse.checks.source_lines import SourceLines
+from mkcourse.course.documents import is_markdown
+from mkcourse.course.model import Page
+from mkcourse.course.source import Visibility
+from mkcourse.findings import Finding, Location, Rule
+from mkcourse.hook.pages import CoursePage, markdown_uri
+from mkcourse.linking.privacy import Privacy
+from mkcourse.linking.site import Site
+from mkcourse.linking.urls import BROKEN_LINK, InternalUrl
+from mkcourse.markup.nodes import Private, Reference, Url
+from mkcourse.markup.syntax.brackets import MISSING_LABEL
+
+TAKEN_PAGE = Rule("taken-page", "error", "A page that another plugin renders would leak or break.")
+
+_ID = re.compile(r"""<\w[^<>]*?\sid=["']([^"'<>]+)""")
+_PLUGIN_SYNTAX = re.compile(r"\{\{|\{%|^\s*:::")  # of macros and mkdocstrings
+
+
+def with_built_anchors(site: Site, files: Files) -> Site:
+    """The site, with the ids that plugins have added to its pages' HTML."""
+    rendered = dict(site.rendered)
+    for page in site.pages:
+        file, own = files.src_uris.get(markdown_uri(page)), rendered[page.path]
+        html = (file and file.page and file.page.content) or ""
+        added: dict[str, Visibility] = {unescape(name): "public" for name in _ID.findall(html)}
+        rendered[page.path] = replace(own, anchors={**added, **own.anchors})
+    return replace(site, rendered=rendered)
+
+
+def built_site_findings(
+    site: Site, files: Files, folder: Path, plugins: Container[str]
+) -> list[Finding]:
+    """Every finding of the course, whose finished site is in `folder`."""
+    more = [*_taken_pages(site, files), *_links_to_withheld(site)]
+    mended = {(f.location, f.message) for f in _links_to_late_files(site, folder)}
+    return [
+        finding
+        for finding in check_site(site, more)
+        if (finding.location, finding.message) not in mended
+        and not _awaits_plugin(site, finding.location)
+        and not ("autorefs" in plugins and _is_cross_reference(finding))
+    ]
+
+
+def _is_cross_reference(finding: Finding) -> bool:
+    """autorefs resolves `[text][label]`, and warns of each that it cannot."""
+    return finding.rule == MISSING_LABEL.id and is_markdown(finding.location.path)
+
+
+def _awaits_plugin(site: Site, at: Location) -> bool:
+    """Whether the line has a plugin's syntax, and is private, so that no plugin has read it."""
+    if not (page := site.course.pages.get(at.path)):
+        return False
+    visibility = site.rendered[at.path].private_lines.get(at, "public")
+    is_private = not site.privacy.is_shown(page) or visibility not in site.readers_see
+    return is_private and any(map(_PLUGIN_SYNTAX.search, site.derived(SourceLines).up_to(at, 1)))
+
+
+def _links_to_late_files(site: Site, folder: Path) -> Iterator[Finding]:
+    """The findings of links to what plugins write by themselves, such as feeds and redirects."""
+    home = urlsplit(site.project.site_url).path.rstrip("/") + "/"
+    for page in site.course.pages.values():
+        for address, _ in site.facts(page, Url):
+            found = site.addresses.resolve(address)
+            if not isinstance(found, Finding) or found.rule != BROKEN_LINK.id:
+                continue
+            try:  # it was written as typed, so read it as a browser would
+                path = unquote(urlsplit(urljoin(home + page.url, address.url)).path)
+            except ValueError:
+                continue
+            file = f"{folder}/{posixpath.normpath(path).removeprefix(home)}"
+            if path.startswith(home) and any(map(os.path.isfile, (file, f"{file}/index.html"))):
+                yield found
+
+
+def _links_to_withheld(site: Site) -> Iterator[Finding]:
+    """What is withheld is settled before plugins run, so a link that one adds cannot publish it."""
+    wanted = site.privacy.withheld - Privacy(site).withheld
+    for page in filter(site.privacy.is_published, site.pages if wanted else ()):
+        for path, at, visibility in _links(site, page):
+            if path in wanted and visibility in site.learners_see:
+                message = f"A plugin links to `{path}`, which the course's own pages keep private."
+                yield PRIVATE_TARGET.at(at, message, "Type a link to it in a published page.")
+
+
+def _taken_pages(site: Site, files: Files) -> Iterator[Finding]:
+    """A plugin, such as Material's blog, may move a page of the course or render it itself."""
+    moved = {}
+    for page in site.pages:
+        if not (file := files.src_uris.get(markdown_uri(page))) or not file.page:
+            continue
+        if file.page.url != page.url:
+            moved[page.path] = file.url
+        is_private = (n.visibility not in site.readers_see for n, _ in site.facts(page, Private))
+        if not isinstance(file.page, CoursePage) and any(is_private):
+            message = "Another plugin renders this page, and would publish its solution."
+            yield TAKEN_PAGE.at(Location(page.path), message, "Move the solution to a lesson.")
+    for page in (page for page in site.pages if moved and page.path not in moved):
+        for path, at, visibility in _links(site, page):
+            if path in moved and visibility in site.readers_see:
+                message = f"Another plugin moves `{path}`, so this link would be dead."
+                yield TAKEN_PAGE.at(at, message, f"Link to its address, `/{moved[path]}`.")
+
+
+def _links(site: Site, page: Page) -> Iterator[tuple[str, Location, Visibility]]:
+    """The path of each page or file that the page links to, and where it does so."""
+    for reference, visibility in site.facts(page, Reference):
+        if named := site.course.find(reference.name):
+            yield named.path, reference.location, visibility
+    for address, visibility in site.facts(page, Url):
+        if isinstance(target := site.addresses.resolve(address), InternalUrl):
+            yield target.page.path if target.page else target.path, address.location, visibility
