@@ -52,11 +52,12 @@ def graft():
         plugins=["search", "autorefs", {"mkdocstrings": {"handlers": {"python": options}}}],
         markdown_extensions=[{"toc": {"permalink": True}}],
     )
-    body = "## Acorns\n\n[Fell](api.md#forest.fell), [it][forest.Tree] and [[api#forest.Tree.age]]."
+    body = "## Acorns\n\n## Cups $y$\n\n"
+    body += "[Fell](api.md#forest.fell), [it][forest.Tree] and [[api#forest.Tree.age]]."
     return course.write(
         {
             "src/forest.py": module,
-            "docs/api.md": "# API\n\nSee [there][acorns].\n\n::: forest\n    options:\n"
+            "docs/api.md": "# API\n\nSee [there][cups-y].\n\n::: forest\n    options:\n"
             "      show_root_heading: true\n",
             "docs/oak.md": lesson("Oak", body + "\n\n??? solution\n\n    ::: forest.graft"),
             "docs/elm.md": lesson("Elm", "::: forest.graft\n\n[a][forest.Tree]", status="draft"),
@@ -73,7 +74,8 @@ def test_mkdocstrings(api):
     assert {"../api/#forest.fell", "../api/#forest.Tree", "../api/#forest.Tree.age"} <= {
         *links(api.article("oak"))
     }
-    assert links(api.article("api")).count("../oak/#acorns") == 2
+    assert links(api.article("api")).count("../oak/#acorns") == 1
+    assert api.article("api").css_first("a[href='../oak/#cups-y'][title='Cups $y$']")
     assert "#forest.Tree" in links(api.article("api"))
     assert api.html("api").css_first("link[href$='_mkdocstrings.css']")
     assert b".doc-" in published["assets/_mkdocstrings.css"]
@@ -175,7 +177,7 @@ for name, text in eval(pathlib.Path("pages.txt").read_text()).items():
     assert {"../b/#part", "../b/", "../data/rings.csv"} <= {*links(course.build().article("a"))}
     assert "Lesson 2" in course.text("a") and "Appended." in course.text("a")
     assert "review/index.html" in course.published()
-    assert any(name.endswith(".json") for name in course.files_holding("Because."))
+    assert any(name.endswith(".apkg") for name in course.files_holding("Because."))
     assert course.files_holding("SECRET") == []
     course.write({"pages.txt": repr(pages | {"d.md": "# D\n\n[x](nothing.md)"})})
     stops_at(course, "broken-link docs/d.md:3")
@@ -292,7 +294,7 @@ def test_a_page_that_the_blog_plugin_takes_can_neither_leak_nor_be_linked(course
     )
     course.write({"docs/a.md": "[Post](/blog/2020/01/01/post/), [2020](../blog/archive/2020/)"})
     assert "Post" in course.build().text("blog")
-    assert "archive/2020/" in links(course.html("blog").css_first(".md-sidebar--primary"))
+    assert "../blog/archive/2020/" in links(course.html("blog").css_first(".md-sidebar--primary"))
     course.write({"docs/blog/posts/p.md": post + "??? solution\n    SECRET", "docs/a.md": "[[p]]"})
     stops_at(course, "taken-page docs/a.md:1", "taken-page docs/blog/posts/p.md:None")
 

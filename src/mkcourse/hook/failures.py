@@ -57,6 +57,12 @@ def any_finding(error: BaseException, project: Project) -> Finding:
     return template_finding(error, project) or CANNOT_BUILD.at(at, text, hint)
 
 
+def is_our_fault(error: BaseException) -> bool:
+    """Whether it was raised by mkcourse's own code, so that its traceback is worth reporting."""
+    file = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+    return file.is_relative_to(Path(mkcourse.__file__).parent)
+
+
 def place_in_course(error: BaseException, root: Path) -> Location | None:
     """The line of the course's own Python, such as a hook, at which `error` arose."""
     places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]

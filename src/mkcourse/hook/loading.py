@@ -15,7 +15,7 @@ from mkcourse.course.project import CONFIG_NAMES, Audience
 from mkcourse.findings import CannotRun, InputError
 from mkcourse.hook.config_errors import locating_errors
 from mkcourse.hook.dry_run import DryRun, DryRunOver, current_dry_run
-from mkcourse.hook.failures import disk_failure, is_disk_failure, place_in_course
+from mkcourse.hook.failures import disk_failure, is_disk_failure, is_our_fault, place_in_course
 from mkcourse.hook.project import is_our_hook
 from mkcourse.linking.site import Site
 
@@ -76,6 +76,8 @@ def _explaining_errors(config_file: Path) -> Iterator[None]:
     except Exception as error:
         if is_disk_failure(error):
             raise CannotRun(disk_failure(error)) from None
+        if is_our_fault(error):
+            raise
         at = place_in_course(error, config_file.absolute().parent) or config_file.name
         cause = f"{type(error).__name__}: {error}"
         raise CannotRun(f"{at}: A hook or a plugin fails: {cause}") from None

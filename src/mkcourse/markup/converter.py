@@ -50,7 +50,7 @@ class Converter:
             ours = CourseExtension(grammar(words), inline=inline)
             markdown = make_markdown(ours, extensions, configs)
             has_plugins = not all(isinstance(extension, str) for extension in extensions)
-            toc = TocStandIn(markdown, ours.slugify) if has_plugins else None
+            toc = TocStandIn(markdown, ours.describe_heading) if has_plugins else None
             self._converters[inline] = ours, markdown, toc
         self._labels = tuple(words[kind] for kind in NUMBERED_KINDS)
 

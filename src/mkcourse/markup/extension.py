@@ -43,10 +43,11 @@ class CourseExtension(Extension):
         self._context = context
         self._lines = [Line(RESERVED.sub("", line), line.location) for line in lines]
 
-    def slugify(self, text: str) -> str:
-        """The anchor of a heading whose text has placeholders in it."""
+    def describe_heading(self, text: str) -> tuple[str, str]:
+        """The anchor and the typed text of a heading whose text has placeholders in it."""
         stash = self._context.stash
-        return self._context.slugify(stash.as_typed(stash.without_comments(text)))
+        typed = stash.as_typed(stash.without_comments(text))
+        return self._context.slugify(typed), typed
 
     def extendMarkdown(self, md: Markdown) -> None:
         self._md = md

@@ -13,7 +13,6 @@ from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
 from mkcourse.pipeline import FileChanges
 
-
 _LEFT_OUT = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
 _UNLISTED = (*_LEFT_OUT, InclusionLevel.NOT_IN_NAV)
 
