@@ -29,6 +29,9 @@ def locate(line):
         ),
         ("a, b['c'] = key  # SOLUTION\nx: int = key # solution", "a, b['c'] = ...\nx: int = ..."),
         ("  f(key, k=2)  # SOLUTION\nx == key  # Solution", "  ...\n..."),
+        ("x = f(\n    key,\n)  # SOLUTION\ny = [  # SOLUTION\n    key]", "x = ...\ny = ..."),
+        ("# SOLUTION START\nkey\n# SOLUTION END", STUB),
+        ("# START SOLUTION\nkey\n# END SOLUTION", STUB),
         ('# %%\na\n# %% tags=["Solution"]\nkey\n# %%\nb', "# %%\na\n# %%\nb"),
         ("# %%\n#| tags:\n#|   - solution\nkey\n# %%\nb", "# %%\nb"),
         ("# %% [markdown]\n# ??? solution\n#\n#     key\n# %%\nb", "# %%\nb"),
@@ -55,6 +58,8 @@ def test_a_stub_is_a_comment_of_the_codes_language():
         "seed(0)  # seed\nf()  # type: ignore\npass  # ignore",
         "x = f(); // solution\nfind('#SOLUTION')",
         "# We need a back-end solution",
+        "# Put your code between BEGIN SOLUTION and END SOLUTION",
+        "# start solution",
         '# %% tags=["buffer-solution"]\nph = 7',
     ],
 )
@@ -78,6 +83,12 @@ def test_a_region_that_lacks_a_marker_is_an_error_and_is_withheld(code, lines):
         ("unclosed-region", line) for line in lines
     ]
     assert "key" not in found.text
+
+
+@pytest.mark.parametrize("code", ["x = solve(a, b)  # solution", "y = f(t)  # SOLUTION of the ODE"])
+def test_a_marker_that_may_be_a_comment_withholds_its_line_and_says_so(code):
+    found = learner_code(code, "python", locate)
+    assert (found.text[2:], [f.rule for f in found.findings]) == ("= ...", ["ambiguous-marker"])
 
 
 def test_prose_has_regions_but_no_marked_lines():

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from mkcourse.findings import Finding, Location, Rule
 
 UNCLOSED_REGION = Rule("unclosed-region", "error", "A `BEGIN SOLUTION` or its `END` is missing.")
+AMBIGUOUS_MARKER = Rule(
+    "ambiguous-marker", "warning", "A `# solution` hides its line, but may be only a comment."
+)
 
 TEXT_STUB = "YOUR ANSWER HERE"
 
@@ -18,18 +21,22 @@ Locate = Callable[[int], Location]
 
 _MARKER_WORDS = ("solution", "hidden", "scheme", " ignore", "begin prompt", '"notes"')
 _BOUNDARY = re.compile(
-    r"(?:^[ \t>]*+|(?P<comment><!--|/\*|[#/%;=*!-])[ \t]*+)(?P<side>begin|end)[ \t_-]+"
+    r"(?:^[ \t>]*+|(?P<comment><!--|/\*|[#/%;=*!-])[ \t]*+)(?P<side>begin|(?-i:START)|end)[ \t_-]+"
     r"(?P<kind>solution|hidden[ _-]+test|mark[ _-]+scheme|ignore)s?\b"
     r"(?P<silent> +no prompt)?(?P<rest>.*)",
     re.IGNORECASE,
 )
+_KIND_FIRST = re.compile(r"\b(SOLUTION)[ _-]+(BEGIN|START|END)\b")
 # `# seed` and `# ignore` in lower case are everyday comments, and otter leaves them too.
 _DROPPED_LINE = re.compile(
     r"# ?(?:(?i:solution no prompt|(?:begin|end) prompt)|SEED|IGNORE)[ \t]*$"
 )
-_SOLUTION_LINE = re.compile(r"(?:#|//) ?SOLUTION\b(?![\"'])|# ?(?i:solution)[ \t]*$")
+_SOLUTION_LINE = re.compile(r"(?:#|//|--|%) ?SOLUTION\b(?![\"'])|# ?(?i:solution)[ \t]*$")
+_SOLVER = re.compile(r"solv|\bsol\b|\bode|root|minimi[sz]e|lstsq|\binv\b")
+_STRING_OR_COMMENT = re.compile(r"\"[^\"]*\"|'[^']*'|#.*")
 _TARGET = r"[\w.$]++(?:\[[^\]=]*+\])*+"
 _ASSIGNMENT = re.compile(rf"\s*+{_TARGET}(?:, *{_TARGET})*+(?:: *{_TARGET})? *(?:=(?!=)|<-)")
+_LONGEST_STATEMENT = 200  # lines
 _SCRIPT_CELL = re.compile(r"\s*# ?%%")
 _PRIVATE_SCRIPT_CELL = re.compile(
     r"""\s*\#\ ?(?:%%|\|)(?>.*?\btags\b).*(?<![\w-])solution(?![\w-])
@@ -72,7 +79,13 @@ def learner_code(code: str, language: str, locate: Locate) -> LearnerText:
         if _DROPPED_LINE.search(line):
             replacements[index] = []
         elif (marker := _SOLUTION_LINE.search(line)) and line[: marker.start()].strip(" \t#/"):
-            replacements[index] = [_line_stub(line, language)]
+            statement = _statement(lines, index)
+            replacements |= {n: [] for n in statement}
+            replacements[statement.start] = [_line_stub(lines[statement.start], language)]
+            if _may_describe_its_line(marker):
+                message = "This comment is read as otter's marker, so learners do not get the line."
+                hint = "Reword it, or end the line with `# SOLUTION` if that is meant."
+                findings.append(AMBIGUOUS_MARKER.at(locate(index + 1), message, hint))
     for region in [*regions, *_private_script_cells(lines, regions)]:
         replacements |= {index: [] for index in region.lines}
         if region.stub_indent is not None:
@@ -80,6 +93,29 @@ def learner_code(code: str, language: str, locate: Locate) -> LearnerText:
             replacements[region.lines.start] = [region.stub_indent + line for line in stub]
     kept = (new for index, line in enumerate(lines) for new in replacements.get(index, [line]))
     return LearnerText("\n".join(kept), frozenset(replacements), tuple(findings))
+
+
+def _statement(lines: Sequence[str], index: int) -> range:
+    """The lines around `index` that its brackets join to it."""
+
+    def depth(line: str) -> int:
+        code = _STRING_OR_COMMENT.sub("", line)
+        return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+
+    start, end, total = index, index + 1, depth(lines[index])
+    while total < 0 and start > max(index - _LONGEST_STATEMENT, 0):
+        start -= 1
+        total += depth(lines[start])
+    while total > 0 and end < min(index + _LONGEST_STATEMENT, len(lines)):
+        total += depth(lines[end])
+        end += 1
+    return range(start, end)
+
+
+def _may_describe_its_line(marker: re.Match[str]) -> bool:
+    """As in `x = solve(a, b)  # solution` and `# SOLUTION of the ODE`."""
+    code, rest = marker.string[: marker.start()], marker.string[marker.end() :]
+    return bool(re.match(r" +[a-z]", rest) or (not marker[0].isupper() and _SOLVER.search(code)))
 
 
 def learner_prose(text: str, locate: Locate) -> LearnerText:
@@ -108,7 +144,7 @@ def find_regions(lines: Sequence[str], locate: Locate) -> tuple[list[Region], li
     for index, line in enumerate(lines):
         if not (marker := boundary(line)):
             continue
-        if marker["side"].lower() == "begin":
+        if marker["side"].lower() != "end":
             opened.append((index, marker))
         elif opened and _kind(opened[-1][1]) == _kind(marker):
             start, first = opened.pop()
@@ -126,19 +162,23 @@ def find_regions(lines: Sequence[str], locate: Locate) -> tuple[list[Region], li
 
 def boundary(line: str) -> re.Match[str] | None:
     """The marker that opens or closes a region, unless the line only quotes or mentions one."""
-    if not (marker := may_have_markers(line) and _BOUNDARY.search(line)):
+    if not (marker := may_have_markers(line) and _BOUNDARY.search(_KIND_FIRST.sub(r"\2 \1", line))):
         return None
     before, rest = line[: marker.start()], marker["rest"].strip()
-    is_quoted = any(before.count(quote) % 2 for quote in "\"'`")
+    is_quoted = re.search(r"[\"`]|(?<![\w)\]])'", re.sub(r"([\"'`]).*?\1", "", before))
     is_joined = marker["comment"] in ("-", "/") and before[-1:].isalnum()  # "a back-end solution"
-    stands_alone = not re.search(r"[\w.]", rest) and (marker["comment"] or not rest)
-    is_marker = marker["kind"].isupper() or stands_alone
+    stands_alone = not re.search(r"[^\W\d]|\.", rest) and (marker["comment"] or not rest)
+    is_in_sentence = re.match(r"[a-z]", rest) and (
+        marker["comment"] in (None, "-") if not before.strip() else re.search(r"\w", before)
+    )
+    is_mention = is_in_sentence or before.lstrip().startswith("|")
+    is_marker = (stands_alone or marker["kind"].isupper()) and not is_mention
     return marker if is_marker and not is_quoted and not is_joined else None
 
 
 def unclosed(marker: re.Match[str], at: Location) -> Finding:
     kind = marker["kind"].upper() + "S" * (_kind(marker) == "hid")
-    if marker["side"].lower() == "begin":
+    if marker["side"].lower() != "end":
         message, hint = f"`BEGIN {kind}` is never closed.", f"Add `END {kind}` after its last line."
     else:
         message, hint = f"`END {kind}` closes nothing.", f"Add `BEGIN {kind}` above its first line."

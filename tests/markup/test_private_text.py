@@ -26,6 +26,12 @@ BLOCKS = ("abbr", "pymdownx.blocks.details", "pymdownx.blocks.admonition")
         "```{solution} first\nA\n```",
         "```{solution-start} first\n```\nA\n```{solution-end}\n```",
         ":::{dropdown} Answer\nA\n:::",
+        '??? tip "Solution: use Bayes"\n    A',
+        '??? note "Check your answer"\n    A',
+        '<p class="solution">A</p>',
+        '<div class="alert alert-success"><b>Solution:</b> A</div>',
+        "```{admonition} Here\n:class: solution\nA\n```",
+        "```solution\nA\n```",
     ],
 )
 def test_an_unmarked_solution_is_refused(render, text):
@@ -33,7 +39,12 @@ def test_an_unmarked_solution_is_refused(render, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["::: notes\nA\n:::", "::: {.notes}\nA\n:::", "Note:\nA", "???\nA"]
+    "text",
+    [
+        *("::: notes\nA\n:::", "::: {.notes}\nA\n:::", "Note:\nA", "Speaker notes:\nA", "???\nA"),
+        *('??? note "Speaker notes"\n    A', '!!! warning "Instructors only"\n    A'),
+        '::: {.content-visible when-profile="staff"}\nA\n:::',
+    ],
 )
 def test_unmarked_speaker_notes_are_refused(render, text):
     assert render(f"x\n\n{text}", kind="deck").problems == ["unmarked-notes:3"]
@@ -47,6 +58,10 @@ def test_unmarked_speaker_notes_are_refused(render, text):
         ("??? solution\n\n    Write:\n\n```python\nx\n```", 5),
         ("??? solution\n\n    So.\n```python\nx\n```", 4),
         ("??? solution\n\n    ```python\n    x\n\ny", 3),
+        ("??? solution\n\n    It looks like\n\n![](https://x.org/a.png)", 5),
+        ("??? solution\n\n    First.\n\nSecond.\n\n    Third.", 5),
+        ("Text.\n\n    ??? solution\n        A", 3),
+        ("?? solution\n    A", 1),
     ],
 )
 def test_what_slips_out_of_a_solution_is_refused(render, text, line):
@@ -60,12 +75,32 @@ def test_what_slips_out_of_a_solution_is_refused(render, text, line):
         '??? note "Solution of the heat equation"\n    A',
         '??? question "What is the answer to life?"\n    **Answer:** 42',
         "Note:\nA lesson has no speaker.",
+        "??? solution\n\n    It is 4.\n\nNow run this:\n\n    next_exercise()",
         '??? solution\n    === "Solution 1"\n        A',
         "??? solution\n\n    It is 4.\n\n```python\nnext_exercise()\n```",
     ],
 )
 def test_what_is_not_private_is_no_alarm(render, text):
     assert render(text).problems == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Code:\n\n    ### BEGIN SOLUTION\n    SECRET\n    ### END SOLUTION",
+        "$$\nx <!-- SECRET -->\ny % SECRET\n$$",
+        "![A <!-- SECRET --> map](https://x.org/a.png)",
+    ],
+)
+def test_marks_and_comments_hold_in_indented_code_math_and_alt_text(render, text):
+    body = render(text).rendered.body
+    assert "SECRET" not in repr(
+        [p for p, secrecy in nodes.walk(body) if secrecy == "public" and is_leaf(p)]
+    )
+
+
+def is_leaf(part):
+    return isinstance(part, str | nodes.Formula)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ LATER = "2999-01-01"
 
 def test_what_is_named_as_a_solution_needs_a_link_or_publish_solutions(course):
     named = ["docs/hw1-solutions.md", "docs/model_solution.py", "docs/solutions/2.csv"]
+    named.insert(0, "docs/exam_key.txt")
     course.write(
         dict.fromkeys([*named, "docs/lab2_answers.txt", "docs/exam-answer-key.txt"], "x = 1\n")
         | {
@@ -81,3 +82,13 @@ def test_embedding_an_unreleased_lessons_notebook_is_an_error(course):
         }
     )
     assert course.problems() == ["private-target docs/a.md:3"]
+
+
+def test_including_a_solutions_lines_from_outside_docs_is_an_error(course):
+    course.write(
+        {
+            "parts/task.md": "Task.\n\n??? solution\n    The key.\n",
+            "docs/a.md": '# A\n\n--8<-- "parts/task.md:4:4"\n',
+        }
+    )
+    assert course.problems() == ["private-target parts/task.md:4"]

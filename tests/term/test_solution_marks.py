@@ -211,3 +211,23 @@ def test_side_doors_are_shut(course):
     ).build()
     assert course.files_holding("SECRET") == []
     assert {"b/index.html", "soon/map.svg", "db.bak"} <= set(course.published())
+
+
+def test_cells_that_other_tools_mark_as_solutions_are_withheld(course):
+    cells = [
+        ("markdown", "# N"),
+        (("markdown", "The task"), {"solution2": "hidden", "solution2_first": True}),
+        ("folded = 'SECRET'", {"solution2": "hidden"}),
+        ("titled = 'SECRET'", {"title": "Solution to exercise 2"}),
+        ("tagged = 'SECRET'", {"tags": ["week1, solution"]}),
+        ("markdown", "**SOLUTION:** SECRET"),
+    ]
+    course.write({"notebooks/n.ipynb": with_metadata(*cells)}).build()
+    assert course.files_holding("SECRET") == []
+    assert "The task" in course.text("notebooks/n")
+
+
+def test_a_plain_index_pages_files_wait_with_it(course):
+    index = page(title="Exam", release=LATER)
+    course.write({"docs/exam/index.md": index, "docs/exam/paper.txt": "SECRET"}).build()
+    assert course.files_holding("SECRET") == []

@@ -3,11 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from mkcourse.checks.links import PRIVATE_TARGET
 from mkcourse.course.documents import is_markdown
 from mkcourse.course.includes import PAGE_MEGABYTES
 from mkcourse.course.model import Page
+from mkcourse.course.readers import parse_markdown
 from mkcourse.files import read_text
 from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.linking.private_text import split_markdown
@@ -16,6 +18,7 @@ from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup.nodes import Embed, Reference, Url
 from mkcourse.notebooks.model import Run
 from mkcourse.notebooks.private_code import learner_copy, private_code
+from mkcourse.solution_titles import names_a_solution
 
 NAMED_AS_SOLUTION = Rule(
     "named-as-solution", "error", "A file or cell is named as a solution, and would be published."
@@ -27,8 +30,14 @@ _TASK = re.compile(
     r"|sheet|worksheet|project|task|question|q|part|week|w|lesson|chapter|ch|tutorial|practice"
     r"|sample|model|full|with|to|the|key|manual|instructor|teacher|index|readme)s?"
 )
-_DATA = re.compile(r"\.(?:csv|tsv|json|parquet|npy|npz|h5|png|jpe?g|gif|svg|webp|mp4)$", re.I)
-_CELL_TITLE = re.compile(r"\s*(?:#+|//) *(?:solutions?|answers?)[ #:]*\n", re.IGNORECASE)
+_DATA = re.compile(
+    r"\.(?:csv|tsv|json|parquet|npy|npz|h5|png|jpe?g|gif|svg|webp|mp4|xlsx|js|css)$", re.I
+)
+_ASSESSED = re.compile(
+    r"(?:hw|homework|assignment|lab|exercise|exam|quiz|midterm|final|pset|worksheet)s?"
+)
+_SHORT_FOR_SOLUTION = ("sol", "key", "answer")  # beside a word of `_ASSESSED`
+_CELL_TITLE = re.compile(r"\s*(?:#+|//) *(?:@title|to_remove)?([^\n{]*).*\n")
 _OR_PUBLISH = "or set `publish_solutions: true`."
 
 
@@ -74,6 +83,8 @@ def _private_lines(site: Site, path: str) -> set[str]:
         split = split_markdown(site, path, site.learners_see)
         private = "\n".join(each.span.text for each in split.private)
         return _lines(private) - _lines(split.visible)
+    if is_markdown(path):
+        return _private_in_fragment(site, path, text)
     file, in_cells = site.project.root / path, frozenset[str]()
     if page:
         in_cells = private_code(
@@ -82,6 +93,24 @@ def _private_lines(site: Site, path: str) -> set[str]:
     copy = None if "solution" in site.learners_see else learner_copy(path, file)[0]
     public = text if copy is None else copy.decode(errors="replace")
     return (_lines(text) - _lines(public)) | in_cells
+
+
+def _private_in_fragment(site: Site, path: str, text: str) -> set[str]:
+    """The same for Markdown that is no page, and so has not been rendered by itself."""
+    from mkcourse.markup.blocks.parser import parse
+    from mkcourse.markup.blocks.private_lines import private_lines
+
+    document = parse_markdown(site.project, site.settings, path, path, text)
+    if document.front.status == "draft" or document.front.release:
+        return _lines(text)
+    if "solution" in site.learners_see or not document.is_read:
+        return set()
+    lines = document.page_source.body[0].lines()
+    with suppress(InputError):  # the page that includes it says so
+        private = private_lines(parse(lines), lines, lambda line: True, is_deck=False)
+        public = (line for index, line in enumerate(lines) if index not in private)
+        return _lines("\n".join(lines[index] for index in private)) - _lines("\n".join(public))
+    return set()
 
 
 def _lines(text: str) -> set[str]:
@@ -100,7 +129,8 @@ def _early_embeds(site: Site, page: Page) -> Iterator[Finding]:
 
 def _titled_cells(site: Site, page: Page) -> Iterator[Finding]:
     for cell in site.documents[page.path].cells:
-        if cell.kind == "code" and cell.visibility == "public" and _CELL_TITLE.match(cell.code):
+        title = cell.kind == "code" and cell.visibility == "public" and _CELL_TITLE.match(cell.code)
+        if title and names_a_solution(title[1]):
             message = "This cell is headed as a solution, but nothing marks it as one."
             yield NAMED_AS_SOLUTION.at(cell.at(), message, f"Tag it `solution`, {_OR_PUBLISH}")
 
@@ -148,14 +178,20 @@ def _named_as_solutions(site: Site, files: list[str]) -> Iterator[Finding]:
 def _is_named_as_solution(site: Site, path: str) -> bool:
     """`hw1-solutions.md` is, and so is `model_solution.py`. `buffer-solutions.md` is a subject."""
     page = site.course.pages.get(path)
-    for name in posixpath.splitext(path)[0].split("/"):
+    *folders, stem = posixpath.splitext(path)[0].split("/")
+    for name in (*folders, stem):
         words = _words(name)
         others = [word for word in words if not _SOLUTION.fullmatch(word)]
-        if others == words or tuple(words) in site.derived(_subjects):
-            continue
-        is_of_a_task = all(map(_TASK.fullmatch, others)) or tuple(others) in site.derived(_names)
-        if is_of_a_task or not (page or _DATA.search(path)):
-            return True
+        if any(map(_ASSESSED.fullmatch, words)):
+            if others != words or words[-1] in _SHORT_FOR_SOLUTION:
+                return True
+        elif others != words and tuple(words) not in site.derived(_subjects):
+            is_of_a_task = all(map(_TASK.fullmatch, others)) or tuple(others) in site.derived(
+                _names
+            )
+            is_subject = name == stem and (page.traits.is_numbered if page else _DATA.search(path))
+            if not is_subject and (is_of_a_task or not (page or _DATA.search(path))):
+                return True
     return False
 
 

@@ -140,7 +140,7 @@ class Privacy:
 
     @cached_property
     def _folder_states(self) -> dict[str, str]:
-        indexes = (p for p in self._site.course.pages.values() if p.is_index and p.kind)
+        indexes = (p for p in self._site.course.pages.values() if p.is_index)
         return {posixpath.dirname(p.uri): self._folder_state(p) for p in indexes if "/" in p.uri}
 
     def _folder_state(self, index: Page) -> str:

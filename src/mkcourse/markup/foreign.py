@@ -3,7 +3,8 @@
 import re
 
 from mkcourse.findings import Finding, Location, Rule
-from mkcourse.markup.unmarked import names_a_solution, unmarked_notes, unmarked_solution
+from mkcourse.markup.unmarked import unmarked_notes, unmarked_solution
+from mkcourse.solution_titles import names_a_solution
 
 FOREIGN_SYNTAX = Rule("foreign-syntax", "warning", "Quarto's or MyST's syntax is shown as typed.")
 
@@ -47,9 +48,10 @@ def foreign_block(line: str, below: list[str], at: Location) -> Finding:
     titles = [argument, " ".join(names[1:]), *quoted, *[first] * first.startswith(("#", "**"))]
     if any(re.match(r"(?:callout-|prf:)?(?:solution|answer|sol-)", name) for name in names):
         return unmarked_solution(at)
+    titles += [text for line in below for text in re.findall(r"^\s*:class:(.*)", line)]
     if any(map(names_a_solution, titles)):
         return unmarked_solution(at)
-    if any(map(_HIDDEN.fullmatch, names)):
+    if any(map(_HIDDEN.fullmatch, names)) or re.search(r"(?:when|unless)-(?:profile|meta)", header):
         return unmarked_notes(at)
     return _finding(line.strip(), names[0], at, _ADMONITION)
 

@@ -87,7 +87,7 @@ class Placeholders:
                 text.append(piece)
                 continue
             if in_tag and not isinstance(held.node, Url):
-                text.append(escape(held.typed))
+                text.append(escape(held.typed) * (held.shape != "comment"))
                 continue
             for part in (held.node,) if held.node else held.make():
                 if isinstance(part, str):

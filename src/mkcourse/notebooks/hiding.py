@@ -19,6 +19,7 @@ _TAG_IF_FALSE = {
     "include": "remove-cell",
     "eval": "skip-execution",
     "warning": "remove-stderr",
+    "message": "remove-stderr",
 }
 _SHOWING = ("true", "fenced", "asis", "all")
 _HIDING_NAME = re.compile(
@@ -26,7 +27,7 @@ _HIDING_NAME = re.compile(
     r"|(?:solution|answer|instructor|teacher)s?(?:-(?:only|cell|key|\d+))?"
     r"|private|secret|soln?|filter-stream"
 )
-_HIDING_VALUE = re.compile(r"(?:results|fig-show) hide|(?:message|fig-keep) (?:false|none)")
+_HIDING_VALUE = re.compile(r"(?:results|fig-show) hide|fig-keep (?:false|none)")
 _OPTION = re.compile(r"(?:^|(?<=\s))(?:#|//) ?\| ?([\w.-]+)[ :=]*(.*)")
 _HINT = (
     "Tag the cell `solution` to keep it for instructors, or `remove-cell` to leave it off the page."
@@ -60,7 +61,7 @@ def ignored_hiding(cell: Cell, known_tags: set[str]) -> Iterator[Finding]:
 def _fault(cell: Cell, option: re.Match[str], is_leading: bool) -> tuple[str, str] | None:
     typed, key = option[0].strip(), plain_tag(option[1].replace(".", "-"))
     value = option[2].partition("#")[0].strip(" '\"").lower()
-    hides = key in _TAG_IF_FALSE and value not in _SHOWING
+    hides = key in _TAG_IF_FALSE and value not in _SHOWING and "|" not in value  # not a table
     if not is_leading and (hides or (key == "tags" and re.search("solution|remove", value))):
         return f"`{typed}` has no effect below other code.", "Move it to the top of the cell."
     if hides and _TAG_IF_FALSE[key] not in cell.tags:

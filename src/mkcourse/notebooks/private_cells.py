@@ -14,15 +14,20 @@ from mkcourse.solution_regions import (
     learner_code,
     unclosed,
 )
+from mkcourse.solution_titles import names_a_solution
 
 _SOLUTION_TAGS = {"solution", "otter-assign-solution-cell"}
 _OTTER_FENCE = re.compile(r"^[ \t]*```otter[ \t]*\n(.*\n)(?:.*\n)*?[ \t]*```[ \t]*$", re.MULTILINE)
 _TESTS_BOUNDARY = re.compile(r"^#\s+(begin|end)\s+tests\b", re.IGNORECASE | re.MULTILINE)
 _HIDDEN_TEST = re.compile(
-    r"#+ *(?:hidden(?: tests?)?|ignore) *#* *(?:\n|\Z)"
+    r"#+ *(?:hidden tests?|(?-i:HIDDEN|IGNORE)|ignore|hidden(?=(?s:.*)(?:assert|test)))"
+    r" *#* *(?:\n|\Z)"
     r"|.*# *begin *test *config(?s:.*)^hidden: *(?:true|yes)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_SOLUTION_PROSE = re.compile(r"\s*(?:\*\*SOLUTION:?\*\*|# ?\| *tags:.*\b(?i:solution)\b)")
+# The learner's version of a graded cell, with nothing after nbgrader's stub.
+_UNANSWERED = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError\(\)\s*\Z")
 _HIDDEN_AMONG_TESTS = re.compile(r"#.*\bhidden\b", re.IGNORECASE)
 
 
@@ -38,18 +43,19 @@ def with_visibility(
             is_among_tests = sides[-1].lower() == "begin"
         cell = _without_otter_fences(cell)
         if marker := _lone_marker(cell):
-            is_begin = marker["side"].lower() == "begin"
+            is_begin = marker["side"].lower() != "end"
             if is_begin == bool(block):
                 findings.append(_unclosed(*(block or (marker, cell))))
             block = (marker, cell) if is_begin else None
             marked.append(replace(cell, kind="raw"))
             continue
         in_block = bool(block) and "otter-include" not in cell.tags
-        is_answer = in_block or _setting(own, "nbgrader", "solution") == "true"
+        is_graded = _setting(own, "nbgrader", "solution") == "true"
+        is_answer = in_block or (is_graded and not _UNANSWERED.search(cell.source))
         cell, faults = _with_stub(cell, language, is_answer=is_answer)
         if _setting(own, "slideshow", "slide_type") == "notes":
             cell = replace(cell, visibility="notes", stub="")
-        elif cell.tags & _SOLUTION_TAGS or _is_hidden_test(cell, is_among_tests):
+        elif _is_solution(cell, own) or _is_hidden_test(cell, is_among_tests):
             cell = replace(cell, visibility="solution", stub="")
         elif in_block and cell.kind == "markdown":
             is_first = marked[-1].kind != "markdown"
@@ -73,6 +79,18 @@ def _with_stub(cell: Cell, language: str, *, is_answer: bool) -> tuple[Cell, Seq
     if is_answer or learner.withheld:
         cell = replace(cell, visibility="solution", stub=stub.strip("\n"))
     return cell, learner.findings
+
+
+def _is_solution(cell: Cell, metadata: Mapping[str, Any]) -> bool:
+    """By a tag, the exercise extensions' metadata, a script cell's title, or otter's prose."""
+    is_folded = "hidden" in (_setting(metadata, "solution"), _setting(metadata, "solution2"))
+    is_task = any(key.endswith("_first") for key in metadata)  # it has the button that unfolds them
+    return bool(
+        cell.tags & _SOLUTION_TAGS
+        or (is_folded and not is_task)
+        or names_a_solution(str(metadata.get("title", "")))
+        or (cell.kind == "markdown" and _SOLUTION_PROSE.match(cell.source))
+    )
 
 
 def _is_hidden_test(cell: Cell, is_among_tests: bool) -> bool:

@@ -199,8 +199,9 @@ def _cell(raw: dict[str, Any], number: int, start: Location, findings: list[Find
 
 def _tags(holder: Mapping[str, Any]) -> frozenset[str]:
     tags = next((value for key, value in holder.items() if str(key).lower() == "tags"), None) or []
-    tags = tags.split(",") if isinstance(tags, str) else tags
-    return frozenset(plain_tag(str(tag)) for tag in (tags if isinstance(tags, list) else [tags]))
+    typed = ",".join(map(str, tags)) if isinstance(tags, list) else str(tags)
+    hidden = ["remove-input"] * (holder.get("hide_input") is True)  # as Jupyter's extension has it
+    return frozenset(plain_tag(tag) for tag in [*typed.split(","), *hidden] if tag.strip())
 
 
 def _output(raw: Output) -> Output:

@@ -4,8 +4,10 @@ It compares sources with the bytes of the site, so it also finds what a plugin o
 lets out. `sources.py` has the texts, `phrases.py` the search, and `unpacking.py` reads the site.
 """
 
+import filecmp
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
+from importlib.resources import files
 from pathlib import Path
 
 from mkcourse.checks.audit.phrases import Phrase, PhraseSearch, phrases_of
@@ -15,6 +17,7 @@ from mkcourse.findings import Finding, Location, Rule
 from mkcourse.linking.private_text import PrivateText
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES
+from mkcourse.views.assets import asset_files
 
 LEAK = Rule("leak", "error", "A file of the built site has text that only private sources hold.")
 
@@ -31,6 +34,8 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
         in_files: dict[tuple[str, bool], set[Phrase]] = defaultdict(set)
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
             uri = file.relative_to(folder).as_posix()
+            if _is_installed_file(uri, file):
+                continue
             is_copy = uri in copied or uri.startswith(LINKED_FILES) or uri.endswith(_LIBRARIES)
             for name, text in texts_in(uri, file):
                 if found := search.find(text):
@@ -56,6 +61,14 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
         }
         if leaks:
             yield _finding(sorted(leaks), leaks[min(leaks)])
+
+
+def _is_installed_file(uri: str, file: Path) -> bool:
+    """Whether it is one of our own or Material's static files, byte for byte."""
+    source = asset_files().get(uri) or Path(str(files("material")), "templates", uri)
+    if isinstance(source, bytes):
+        return source == file.read_bytes()
+    return source.is_file() and filecmp.cmp(source, file, shallow=False)
 
 
 def _is_whole_in(text: PrivateText, phrases: Set[Phrase], found: Set[Phrase]) -> bool:

@@ -61,7 +61,10 @@ def _output_text(document: Document, cell: Cell) -> str:
     texts = []
     for output in document.run.outputs.get(cell.number, ()):
         data = output.get("data", {})
-        texts += [output.get("evalue", ""), data.get("text/plain", "")]
+        texts += [
+            ": ".join(output.get(key, "") for key in ("ename", "evalue")),
+            data.get("text/plain", ""),
+        ]
         texts += [data.get("text/markdown", ""), data.get("text/latex", "")]
         lines, is_stdout = output.get("text", "").split("\n"), output.get("name") == "stdout"
         texts += [line for line in lines if is_stdout or not line.startswith("  ")]

@@ -70,9 +70,10 @@ def _in_tar(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def _in_database(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    """As SQL, since the file itself cuts long text into pages."""
+    """Its rows as SQL, since the file itself cuts long text into pages."""
     import sqlite3
 
     with closing(sqlite3.connect(":memory:")) as database:
         database.deserialize(stream.read())
-        yield name, io.BytesIO("\n".join(database.iterdump()).encode())
+        rows = (line for line in database.iterdump() if line.startswith("INSERT"))
+        yield name, io.BytesIO("\n".join(rows).encode())

@@ -18,7 +18,7 @@ from markupsafe import escape
 
 from mkcourse.course.source import Line
 from mkcourse.markup.blocks.block import Block
-from mkcourse.markup.blocks.fences import write_fence
+from mkcourse.markup.blocks.fences import with_stub, write_fence
 from mkcourse.markup.blocks.openers import opener_of
 from mkcourse.markup.blocks.tables import keep_every_cell
 from mkcourse.markup.context import ParseContext
@@ -118,8 +118,7 @@ class Builder(BlockProcessor):
             case "hr":
                 SubElement(parent, "hr")
             case "code_block":
-                code = SubElement(SubElement(parent, "pre"), "code")
-                code.text = AtomicString(code_escape(block.text))
+                self._add_indented_code(block, parent)
             case "fence":
                 placeholder = write_fence(self._context, markdown, block, self._lines)
                 SubElement(parent, BARE).text = AtomicString(placeholder)
@@ -136,6 +135,14 @@ class Builder(BlockProcessor):
                 self.parser.parseChunk(parent, f"{header}\n    {self._content(block)}")
             case "admonition":
                 self._add_admonition(block, parent)
+
+    def _add_indented_code(self, block: Block, parent: Element) -> None:
+        lines = self._located(block, block.text.removesuffix("\n"))
+        if stubbed := with_stub(self._context, self.parser.md, "", lines, lines[0].location):
+            SubElement(parent, BARE).text = AtomicString(stubbed)
+        else:
+            code = SubElement(SubElement(parent, "pre"), "code")
+            code.text = AtomicString(code_escape(block.text))
 
     def _add_list(self, block: Block, parent: Element) -> None:
         items = block.children
@@ -173,15 +180,16 @@ class Builder(BlockProcessor):
 
     def _scan(self, block: Block, text: str) -> str:
         """`text`, which starts on the block's first line, with placeholders for our syntax."""
-        lines = [
-            Line(line, self._lines[index].location)
-            for index, line in enumerate(text.split("\n"), block.start)
-        ]
+        lines = self._located(block, text)
         is_raw = block.kind == "html" and not block.info
         scanner = Scanner(
             self._context, lines, self._source, is_table=block.kind == "table", is_raw=is_raw
         )
         return scanner.scan(self._grammar).expandtabs(4)
+
+    def _located(self, block: Block, text: str) -> list[Line]:
+        numbered = enumerate(text.split("\n"), block.start)
+        return [Line(line, self._lines[index].location) for index, line in numbered]
 
     def _follows_blank(self, block: Block) -> bool:
         above, line = self._lines[block.start - 1], self._line(block)

@@ -10,14 +10,17 @@ from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.fences import is_closed
 from mkcourse.markup.blocks.openers import Opener, check_opener, opener_of
 from mkcourse.markup.foreign import foreign_block
-from mkcourse.markup.unmarked import names_a_solution, unmarked_solution
+from mkcourse.markup.unmarked import unmarked_notes, unmarked_solution
+from mkcourse.solution_titles import names_a_solution
 
 LOST_FOOTNOTE = Rule("lost-footnote", "warning", "A footnote's text is never used, or given twice.")
 
 _FOOTNOTE_CALL = re.compile(r"(?<=[^\n\t >])[ \t]*\[\^([^\[\]]+)\]|\[\^([^\[\]]+)\](?!:)")
 _DIRECTIVE = re.compile(r"\s*\{(?!solution-end)=?[a-zA-Z][\w:-]*(?:\}|[ ,])")
-_FORMULA = re.compile(r"\$\$|\\\[|\\begin\{")
-_UNFINISHED_SENTENCE = re.compile(r"(?:[:,=]|(?<!\S)[a-z]+)\Z")
+_SOLUTION_AS_CODE = re.compile(r"^([ \t]*)\?\?\?\+? solution\b.*\n\s*?^\1[ \t]{2,}\S", re.M | re.I)
+_DISPLAY = re.compile(r"!\[|\$\$|\\\[|\\begin\{")
+_UNFINISHED_SENTENCE = re.compile(r"(?:[:,=]|(?<!\S)[a-z]{2,})\Z")
+_FOR_STAFF = re.compile(r"(?:speaker[ -]notes?|(?:instructor|teacher)s?[ -]only)$", re.I)
 _BOLD_START = re.compile(r"(\*\*|__)(.{1,80}?)\1")
 
 
@@ -30,16 +33,23 @@ def check_blocks(
         for index, block in enumerate(parent.children):
             if block.kind == "paragraph":
                 continue
+            following = parent.children[index + 1 : index + 3]
             at, first = lines[block.start].location, block.text.partition("\n")[0]
             if opener := opener_of(block):
                 is_empty = all(child.kind == "comment" for child in block.children)
                 yield from check_opener(opener, at, is_empty=is_empty)
                 if opener.is_solution and not is_empty:
-                    yield from _slips(block, parent.children[index + 1 : index + 3], lines)
-            if _looks_like_a_solution(block, opener, is_claimed):
+                    yield from _slips(block, following, lines)
+                elif _FOR_STAFF.match(opener.title or " ".join(opener.classes)):
+                    yield unmarked_notes(at)
+            if _looks_like_a_solution(block, following, opener, is_claimed):
                 yield unmarked_solution(at)
             elif block.kind == "fence" and _DIRECTIVE.match(block.info):
-                yield foreign_block(block.info, [], at)
+                yield foreign_block(block.info, re.findall(r"(?m)^:.*", block.text), at)
+            elif block.kind in ("code_block", "html") and _SOLUTION_AS_CODE.search(block.text):
+                message = "This is read as code, so the solution in it would be published."
+                hint = "Indent `??? solution` as far as the text above. Put code in a fence."
+                yield MISSPELT_PRIVACY.at(at, message, hint)
             elif block.kind == "colons" and first.strip(": ") and not is_claimed(first):
                 below: list[str] = list(lines[block.start + 1 : block.start + 3])
                 yield foreign_block(first, below, at)
@@ -61,10 +71,19 @@ def _lost_footnotes(document: Block, lines: Sequence[Line]) -> Iterator[Finding]
 
 
 def _looks_like_a_solution(
-    block: Block, opener: Opener | None, is_claimed: Callable[[str], bool]
+    block: Block,
+    following: Sequence[Block],
+    opener: Opener | None,
+    is_claimed: Callable[[str], bool],
 ) -> bool:
     if block.kind == "tab":
         return names_a_solution(block.info)
+    if block.kind == "html":  # a summary with Markdown in it
+        is_open = bool(following) and block.text.rstrip().lower().endswith("<summary>")
+        return is_open and names_a_solution(following[0].text)
+    if block.kind == "fence":
+        titles = re.findall(r"(?m)^title:(.*)", block.text) if block.info.strip() == "box" else []
+        return any(map(names_a_solution, [block.info, *titles]))
     if block.kind == "slashes":
         name, _, title = block.text.partition("\n")[0].partition("|")
         is_marked = is_slashed_solution(block, is_claimed)
@@ -103,9 +122,19 @@ def _slips(solution: Block, following: Sequence[Block], lines: Sequence[Line]) -
     if block.start == last.end and not is_new_part and not block.text.startswith("</"):
         message = "This line runs on from a solution, but is outside it and would be published."
         yield MISSPELT_PRIVACY.at(at, message, "Indent it, or put a blank line before it.")
-    elif block.kind == "fence" or (block.kind == "paragraph" and _FORMULA.match(block.text)):
-        is_introduced = last.kind == "paragraph" and _UNFINISHED_SENTENCE.search(last.text.rstrip())
-        if is_introduced or following[-1].kind == "code_block":
-            message = "This seems to belong to the solution above, but would be published."
-            hint = "Indent it as far as the solution's text, or put a sentence before it."
-            yield MISSPELT_PRIVACY.at(at, message, hint)
+    elif not is_new_part and _has_slipped(last, following):
+        message = "This seems to belong to the solution above, but would be published."
+        hint = "Indent it with spaces as far as the solution's text, or put a sentence before it."
+        yield MISSPELT_PRIVACY.at(at, message, hint)
+
+
+def _has_slipped(last: Block, following: Sequence[Block]) -> bool:
+    """Whether the solution's `last` sentence leads into it, or the indented text goes on below."""
+    block = following[0]
+    if block.text.startswith("\xa0"):
+        return True
+    is_display = block.kind in ("fence", "table") or _DISPLAY.match(block.text)
+    if is_display and last.kind == "paragraph" and _UNFINISHED_SENTENCE.search(last.text.rstrip()):
+        return True
+    introduces_code = block.kind == "paragraph" and block.text.rstrip().endswith(":")
+    return following[-1].kind == "code_block" and not introduces_code

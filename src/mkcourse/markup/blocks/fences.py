@@ -38,9 +38,9 @@ def write_fence(
         texts.pop()  # an included file's last line break
     lines = [Line(text, source[n].location) for n, text in enumerate(texts, fence.start + 1)]
     if name != "math" and name not in CARDS:
-        if context.publish_solutions or at in context.private_lines:
-            return _highlight(markdown, fence.info, texts)
-        return _with_stub(context, markdown, fence.info, lines)
+        return with_stub(context, markdown, fence.info, lines, at) or _highlight(
+            markdown, fence.info, texts
+        )
 
     def make() -> Parts:
         """Later, since a card holds Markdown, and the converter is busy."""
@@ -52,14 +52,18 @@ def write_fence(
     return context.stash.hold(Placeholder(fence.text.removesuffix("\n"), at, make, "block"))
 
 
-def _with_stub(context: ParseContext, markdown: Markdown, info: str, lines: Sequence[Line]) -> str:
-    """Code with nbgrader's or otter's markers is a solution, and a stub stands above it."""
+def with_stub(
+    context: ParseContext, markdown: Markdown, info: str, lines: Sequence[Line], at: Location
+) -> str:
+    """Code with nbgrader's or otter's markers, as a solution under its stub. Empty without them."""
+    if context.publish_solutions or at in context.private_lines:
+        return ""
     code, language = "\n".join(lines), "".join(re.findall(r"\w+", info)[:1])
     learner = learner_code(code, language, lambda number: lines[number - 1].location)
     context.findings += learner.findings
-    whole = _highlight(markdown, info, list(lines))
     if not learner.withheld:
-        return whole
+        return ""
+    whole = _highlight(markdown, info, list(lines))
     stub = _highlight(markdown, info, learner.text.split("\n"))
     solution = context.templates.macros("nodes.html").unread_solution(SEALED, Markup(whole))
     return stub + markdown.htmlStash.store(str(solution))

@@ -35,7 +35,15 @@ def parse(lines: Sequence[Line], *, indented_code: bool = True) -> Block:
         block = Block(kind, start, end, token.content, token.info, token.markup)
         if kind == "code_block" and path[-1].kind == "list_item":
             block.text = _without_item_indent(block.text, lines[path[-1].start], lines[start])
-        path[-1].children.append(block)
+        siblings = path[-1].children
+        if (
+            path[-1].kind == "admonition"
+            and siblings
+            and siblings[-1].kind == kind == "bullet_list"
+        ):
+            block = siblings.pop()  # a question's choices are one list, whatever their bullets
+            block.end = end
+        siblings.append(block)
         if token.nesting:
             path.append(block)
     return path[0]

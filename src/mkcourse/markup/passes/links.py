@@ -25,14 +25,14 @@ def read_links(fragment: Fragment) -> None:
         _read_attributes(fragment, element)
     for element in fragment.root.css("[style*='url(' i], style"):
         _read_styles(fragment, element)
+    for element in fragment.root.css(f"[{LINE_ATTRIBUTE}]:not(a[href])"):
+        del element.attrs[LINE_ATTRIBUTE]
     for anchor in reversed(fragment.root.css(f"a[href]:not({_GENERATED})")):
         url = fragment.context.stash.as_typed(anchor.attrs["href"] or "").strip()
         address = Url(url, fragment.context.page_source.path, _locate(fragment, anchor, url))
         text = tuple(map(_unlinked, fragment.context.stash.parts(anchor.inner_html or "")))
         attributes = fragment.attributes(anchor, "href", LINE_ATTRIBUTE)
         fragment.swap(anchor, Link(address, attributes, text))
-    for element in fragment.root.css(f"[{LINE_ATTRIBUTE}]"):
-        del element.attrs[LINE_ATTRIBUTE]
 
 
 def _unlinked(part: str | Node) -> str | Node:

@@ -11,7 +11,9 @@ UNCLOSED_MATH = Rule("unclosed-math", "error", "Display math is opened and never
 _INLINE = re.compile(
     r"""
       \$`(?P<quoted>[^`]++)`\$
-    | \$(?![\s),/])(?P<tight>(?:\\text\w*\{[^{}]{0,200}\}|\\.|[^$\\`])++)(?<!\s)\$(?![0-9])
+    | \$(?![\s),/])
+      (?P<tight>(?:\\(?:text\w*|[mh]box)\{[^{}]{0,200}\}|\\.|[^$\\`])++)
+      (?<!\s)\$(?![0-9])
     | \$[ ](?P<loose>  # as Jupyter allows, where it cannot be prose between two prices:
         [^$\\`\n]*+\\[a-zA-Z][^$`\n]*+  # it has a command,
         | [a-zA-Z][^$`\n^_=]{0,9}[\^_=][^$`\n]*+  # or starts like an equation,
@@ -21,12 +23,14 @@ _INLINE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SHELL_VARIABLES = re.compile(r"\$[A-Z][A-Z_]+[/:][\w/:.-]*\$[A-Z]{2}")  # "$HOME/$USER"
+_COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|(?<!\S)% .*")  # never published, even as TeX
 _DOUBLE_DOLLAR = re.compile(r"(?<![\\$])\$\$(?!\$)")
 _CLOSING_BRACKET = re.compile(r"\\\] *$", re.MULTILINE)
 _CLOSING_PARENTHESIS = re.compile(r"\\\)")
 
 
 def _formula(scanner: Scanner, start: int, end: int, tex: str, *, display: bool) -> int:
+    tex = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), tex)
     return scanner.hold(start, end, node=Formula(tex, display, scanner.location(start)))
 
 

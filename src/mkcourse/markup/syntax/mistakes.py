@@ -6,7 +6,8 @@ from mkcourse.course.front_matter import MISSPELT_PRIVACY
 from mkcourse.findings import Rule
 from mkcourse.markup.foreign import FOREIGN_SYNTAX, foreign_inline
 from mkcourse.markup.scanner import Scanner, syntax
-from mkcourse.markup.unmarked import names_a_solution, unmarked_notes, unmarked_solution
+from mkcourse.markup.unmarked import unmarked_notes, unmarked_solution
+from mkcourse.solution_titles import names_a_solution
 
 MERGE_CONFLICT = Rule("merge-conflict", "error", "A page holds the markers of a merge conflict.")
 
@@ -38,19 +39,42 @@ def solution_summary(scanner: Scanner, found: re.Match[str]) -> None:
         scanner.context.report(unmarked_solution(scanner.location(found.start())))
 
 
-@syntax("?", r"\?\?\?\+? *solution\b", re.IGNORECASE)
+@syntax(
+    "<{",
+    r"""<(?:(?:div|details)\b(?![^<>]*\bsolution\b)|(?!div\b|details\b)\w+)[^<>]{0,500}
+        \bclass=["'](?:[^"'<>]*[ ])?(?:solution|answer)[ "']
+    | ^\{:?[ ]*\.(?:solution|answer)\b
+    | <div\b[^<>]{0,500}\balert[^<>]{0,500}>
+        \s*<(?:b|strong|h[1-6])>\s*(?:solution|answer)\s*[:.<]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+def solution_element(scanner: Scanner, found: re.Match[str]) -> None:
+    """Only a `<div>` or `<details>` with the class `solution` is withheld."""
+    if not scanner.inline:
+        scanner.context.report(unmarked_solution(scanner.location(found.start())))
+
+
+@syntax("?", r"\?{2,}\+? *solution\b", re.IGNORECASE)
 def stray_solution(scanner: Scanner, found: re.Match[str]) -> None:
     if scanner.starts_line(found.start()) and not scanner.inline:
         message = "This line is read as text, so the solution would be published."
-        hint = "Put a blank line before it, and close any `$$` or comment above."
+        hint = "Write `??? solution` after a blank line, and close any `$$` or comment above."
         scanner.context.report(MISSPELT_PRIVACY.at(scanner.location(found.start()), message, hint))
 
 
-@syntax("?:", r"(?:^\?\?\?|(?<=^note):|(?<=^notes):) *$", re.IGNORECASE)
+@syntax("?:", r"(?:^\?\?\?|(?<=^note):|(?<=^notes):|(?<=^speaker notes):) *$", re.IGNORECASE)
 def notes_separator(scanner: Scanner, found: re.Match[str]) -> None:
     """As remark and reveal.js start a slide's notes."""
     if scanner.context.page_source.kind == "deck" and not scanner.inline:
         scanner.context.report(unmarked_notes(scanner.location(found.start())))
 
 
-SYNTAXES = [conflict, role_or_shortcode, target, solution_summary, stray_solution, notes_separator]
+SYNTAXES = [
+    conflict,
+    role_or_shortcode,
+    target,
+    solution_summary,
+    solution_element,
+    stray_solution,
+    notes_separator,
+]

@@ -40,6 +40,8 @@ def _code_only(lines: Collection[str]) -> set[str]:
 def _without(text: str, private: Collection[str]) -> str:
     def is_private(line: str) -> bool:
         plain = " ".join(unstyle(line).split())
-        return plain in private or _LINE_NUMBER.sub("", plain.rstrip(" │")) in private
+        quoted = (piece.strip(" '\"[],") for piece in plain.split("\\n"))  # a string's `repr`
+        forms = (plain, _LINE_NUMBER.sub("", plain.rstrip(" │")), *quoted)
+        return any(form in private for form in forms)
 
     return "\n".join(OMITTED if is_private(line) else line for line in text.split("\n"))
