@@ -71,6 +71,7 @@ nav:
       - guide/rules.md
       - guide/settings.md
       - guide/adopting.md
+      - guide/plugins.md
       - guide/publishing.md
       - guide/speed.md
       - guide/architecture.md
