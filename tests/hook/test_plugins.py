@@ -88,8 +88,9 @@ def test_links_to_mkdocstrings_are_checked(api):
     api.write({"docs/a.md": "# A\n\n[x][forest.fel]"})
     assert api.problems() == ["plugin-warning mkdocs.yml:None"]
     assert api.run("mkcourse", "check", "--strict").exit_code == 1
-    result = api.write({"docs/a.md": "::: forest.fel"}).run("mkcourse", "check")
-    assert result.exit_code == 2 and "a.md" in result.stderr and "forest.fel" in result.stderr
+    api.write({"docs/a.md": "# A\n\n::: forest.fel"})
+    assert "plugin-error docs/a.md:3" in api.problems()
+    assert "docs/a.md:3: error" in api.run("mkdocs", "build").stderr
 
 
 def test_dates_from_git_and_feeds(course, monkeypatch):

@@ -29,7 +29,7 @@ def _ids_by_title(site: Site) -> dict[str, str]:
 
 
 def _notebook_hint(site: Site, name: str) -> str:
-    """Without their suffix, which would make any two names look alike."""
+    """Suggests a notebook. Names are compared without `.ipynb`, which makes any two look alike."""
     ids = {page.id.rpartition(".")[0]: page.id for page in site.course.of_kind("notebook")}
     meant = closest(name.rpartition(".")[0] or name, ids)
     return f"Did you mean `{ids[meant]}`?" if meant else "Notebooks belong in `notebooks/`."

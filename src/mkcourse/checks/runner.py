@@ -87,7 +87,7 @@ def check_site(site: Site, more: Iterable[Finding] = ()) -> list[Finding]:
 
 
 def apply_settings(site: Site, findings: Iterable[Finding]) -> list[Finding]:
-    """Each once and in order, with the course's severities, less those that it silences."""
+    """The findings, sorted and unique, with the course's severities and silences applied."""
     lines = site.derived(SourceLines)
     kept = []
     for finding in dict.fromkeys(findings):

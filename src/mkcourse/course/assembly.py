@@ -152,7 +152,10 @@ def _folders_above(uri: str) -> Iterator[str]:
 
 
 def _modules_around(document: Document, modules: Mapping[str, Document]) -> list[Document]:
-    """Nearest first. A module that is the home page holds only modules, lessons and decks."""
+    """The modules whose folders hold the page, nearest first.
+
+    A module that is the home page holds only modules, lessons and decks.
+    """
     kind = document.front.kind or ""
     is_content = kind == "module" or KINDS.get(kind, ORDINARY).in_module
     folders = (folder for folder in _folders_above(document.uri) if folder or is_content)

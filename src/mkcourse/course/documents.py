@@ -34,7 +34,7 @@ class Document:
     display: Display = Display()  # noqa: RUF009
     includes: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
-    is_read: bool = True  # false of the stand-in for a file that could not be
+    is_read: bool = True  # false if the file could not be read, and this only keeps its place
 
     @property
     def path(self) -> str:

@@ -46,7 +46,7 @@ def is_backup(path: str) -> bool:
 
 
 def file_order(uri: str) -> list[tuple[bool, list[str | int]]]:
-    """A folder's index first; `2-…` before `10-…`, files and folders alike."""
+    """A sort key: a folder's index first, and `2-…` before `10-…`, for files and folders alike."""
     names = posixpath.splitext(uri)[0].split("/")
     return [(name not in INDEX_NAMES, _digits_as_numbers(name)) for name in names]
 

@@ -52,7 +52,7 @@ def notebook_document(
 
 
 def unreadable_document(path: str, uri: str, kind: str | None, finding: Finding) -> Document:
-    """Keeps the page's place, so that one fault is not reported again at each link to it."""
+    """An empty page for a file that cannot be read, so that links to it are not errors too."""
     source = PageSource(path, kind, ())
     return Document(
         uri, FrontMatter(kind), Notebook(path, ()), source, findings=(finding,), is_read=False
@@ -60,7 +60,7 @@ def unreadable_document(path: str, uri: str, kind: str | None, finding: Finding)
 
 
 def _front_matter(notebook: Notebook) -> FrontMatter:
-    """That of its first cell, with the `status` and `release` of its metadata."""
+    """The front matter in its first cell, with `status` and `release` from its metadata."""
     start = notebook.front_matter_start
     front = read_front_matter(SourceSpan(notebook.front_matter, start) if start else None, None)
     for text, at in notebook.metadata_keys:

@@ -14,7 +14,7 @@ from mkcourse.checks.runner import apply_settings, check_site, fails
 from mkcourse.checks.source_lines import SourceLines
 from mkcourse.course.project import Project
 from mkcourse.findings import Finding
-from mkcourse.hook.files import from_course
+from mkcourse.hook.files import output_files
 from mkcourse.hook.pages import SiteFor, navigation, page_files
 from mkcourse.hook.project import has_other_plugins
 from mkcourse.linking.site import Site
@@ -24,7 +24,7 @@ from mkcourse.pipeline import Pipeline
 def whole_site(config: MkDocsConfig, site: Site, site_for: SiteFor) -> list[File]:
     """Every file of ours, for MkDocs to write. Sets `nav` to match."""
     config.nav = navigation(site, site.privacy.is_shown)
-    return [*from_course(config, site), *page_files(config, site, site_for)]
+    return [*output_files(config, site), *page_files(config, site, site_for)]
 
 
 class Build:

@@ -20,7 +20,7 @@ from mkcourse.course.project import CACHE, NOTEBOOKS
 from mkcourse.hook.build import Build
 from mkcourse.hook.dry_run import DryRun, current_dry_run
 from mkcourse.hook.failures import disk_failure, is_disk_failure, template_finding
-from mkcourse.hook.files import from_theme_and_plugins
+from mkcourse.hook.files import files_left_to_mkdocs
 from mkcourse.hook.pages import CoursePage
 from mkcourse.hook.project import (
     AUDIENCE_VARIABLE,
@@ -95,7 +95,7 @@ class Events:
 
     @event_priority(FIRST)
     def _before_files(self, files: Files, /, config: MkDocsConfig) -> Files:
-        others = from_theme_and_plugins(files, config)
+        others = files_left_to_mkdocs(files, config)
         if self.session:
             return self.session.before_files(others)
         assert self.provider and not isinstance(self.provider, DryRun)

@@ -49,6 +49,7 @@ def template_finding(error: BaseException, project: Project) -> Finding | None:
 
 
 def any_finding(error: BaseException, project: Project) -> Finding:
+    """Any exception as a finding, for the preview to show."""
     if isinstance(error, InputError):
         return error.finding
     text = getattr(error, "message", None) or f"{type(error).__name__}: {error}"

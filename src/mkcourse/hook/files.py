@@ -11,23 +11,25 @@ from mkcourse.views.outputs import output_at, output_uris
 
 
 class _Copied(File):
-    """Published as it is, even if it is Markdown."""
+    """A file that is published as it is, even if it is Markdown."""
 
     def is_documentation_page(self) -> bool:
         return False
 
 
 def _is_authors(file: File, config: MkDocsConfig) -> bool:
-    """Hidden files, such as `.well-known`, are left to MkDocs's own settings."""
+    """Whether it is in the docs folder. Hidden files, such as `.well-known`, are MkDocs's own."""
     is_hidden = file.src_uri.startswith(".") or "/." in file.src_uri
     return file.src_dir == config.docs_dir and not file.generated_by and not is_hidden
 
 
-def from_theme_and_plugins(files: Iterable[File], config: MkDocsConfig) -> list[File]:
+def files_left_to_mkdocs(files: Iterable[File], config: MkDocsConfig) -> list[File]:
+    """The theme's files and the hidden ones."""
     return [f for f in files if not _is_authors(f, config) and f.src_uri != "mkcourse/words.yml"]
 
 
-def from_course(config: MkDocsConfig, site: Site) -> list[File]:
+def output_files(config: MkDocsConfig, site: Site) -> list[File]:
+    """Every file that the course publishes, other than its pages."""
     return [file for uri in output_uris(site) if (file := output_file(config, site, uri))]
 
 

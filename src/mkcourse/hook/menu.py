@@ -14,7 +14,7 @@ AT_EACH_END, ON_EACH_SIDE = 3, 5
 
 @dataclass(eq=False, slots=True)
 class Item:
-    """A page, an outside link, or a section; with `skipped`, a way into entries left out."""
+    """A page, an outside link or a section. With `skipped`, a link for that many hidden entries."""
 
     source: Any  # MkDocs's page, link or section
     url: str  # from the site's root, unless `is_outside`
@@ -45,6 +45,7 @@ class Menu:
         return len(items) <= SHOWN_WHOLE
 
     def window(self, items: Sequence[Item], depth: int) -> Iterator[Item]:
+        """The entries to show: all of a short list, or a long one's ends and the page's part."""
         if self.is_whole(items):
             yield from items
             return

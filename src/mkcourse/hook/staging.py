@@ -13,7 +13,7 @@ from mkcourse.hook.swap import recover, remove_tree, swap_in
 
 
 class Staging(logging.Filter):
-    """As a filter, it keeps MkDocs's messages about the folder that the author knows."""
+    """The folder that MkDocs builds in. As a log filter, it names `site` in that folder's place."""
 
     def __init__(self, folder: Path, site: Path) -> None:
         super().__init__()

@@ -95,7 +95,7 @@ class UrlResolver:
         return self._at_path(path.lstrip("/"))  # from the repository's root, as on GitHub
 
     def _relative(self, address: Url, page: Page, path: str) -> InternalUrl | Finding | None:
-        """By file first; then as a browser would read it; then beside an included file."""
+        """Tries the path from the page's file, then from its URL, then from an included file."""
         file = _beside(self._source_of(page), path)
         return (
             self._at_path(file)

@@ -72,7 +72,7 @@ class Converter:
         return self._read(context, html, lines, (*labels, ids.make_ids_unique, *PASSES))
 
     def html(self, context: ParseContext, html: str, lines: Sequence[Line]) -> Markup:
-        """It keeps its ids, which its own scripts and styles may name."""
+        """Reads finished HTML. Its ids are kept, since its own scripts and styles may name them."""
         return self._read(context, html, lines, PASSES)
 
     def _read(

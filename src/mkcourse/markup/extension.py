@@ -33,7 +33,7 @@ DONE_BY_US = {
 
 
 class CourseExtension(Extension):
-    """Converts one fragment at a time; `begin` says which. A phrase is `inline`."""
+    """Reads the lines given to `begin`. With `inline`, they are a phrase, and have no blocks."""
 
     def __init__(self, grammar: Grammar, *, inline: bool) -> None:
         super().__init__()

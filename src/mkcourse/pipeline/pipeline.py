@@ -47,7 +47,7 @@ class FileChanges:
 
 
 class Pipeline:
-    """Holds caches and kernels, never results: each `load` reads every source again."""
+    """Makes a `Site`. It keeps caches and kernels, but each `load` reads every source again."""
 
     def __init__(self, project: Project) -> None:
         collect_garbage_seldom()
@@ -59,8 +59,8 @@ class Pipeline:
         self._templates = Templates(project.templates, self._words, project.cache / "templates")
         self._rendering = Rendering(self._dialect(), self._templates.fingerprint, self.cache)
 
-    def load(self, *, execute: bool, meanwhile: Mapping[str, Document] | None = None) -> Site:
-        """Without `execute`, a notebook that has to run is shown as in `meanwhile`, or bare."""
+    def load(self, *, execute: bool, earlier: Mapping[str, Document] | None = None) -> Site:
+        """Without `execute`, a notebook that must run is as in `earlier`, or has no outputs."""
         project, settings = self.project, self.settings
         listing = list_files(project)
         notebooks, documents = sources.read_notebooks(project, settings, listing, self.cache)
@@ -71,9 +71,9 @@ class Pipeline:
 
         documents |= sources.read_pages(project, settings, listing)
         for path, notebook in notebooks.items():
-            earlier = None if runs[path] else (meanwhile or {}).get(path)
-            if earlier and earlier.has_code and earlier.run.state != "waiting":
-                documents[path] = earlier
+            old = None if runs[path] else (earlier or {}).get(path)
+            if old and old.has_code and old.run.state != "waiting":
+                documents[path] = old
             else:
                 run = runs[path] or Run(state="waiting")
                 documents[path] = self._with_outputs(listing.uris[path], notebook, run)
@@ -107,12 +107,12 @@ class Pipeline:
         )
 
     def run_notebooks(self, site: Site) -> None:
-        """Runs those that are waiting, for the next `load` to find."""
+        """Runs the notebooks that are waiting, for the next `load` to find."""
         notebooks = {path: each.notebook for path, each in site.documents.items() if each.has_code}
         self.runner.run(list({**notebooks, **site.waiting}.values()), progress=True)
 
     def reread(self, site: Site, paths: Collection[str]) -> Site:
-        """A quick first answer to an edit of these Markdown pages. Only `load` sees all changes."""
+        """The site with only these Markdown pages read again, which is quicker than `load`."""
         read = partial(read_markdown, self.project, self.settings)
         edited = {path: read(path, site.documents[path].uri) for path in paths}
         is_same_course = all(d.front == site.documents[path].front for path, d in edited.items())
@@ -218,7 +218,7 @@ class Pipeline:
         return load_bibliography(self.project.root, files, self.cache)
 
     def _run(self, notebooks: Mapping[str, Notebook], listing: Listing) -> dict[str, Run]:
-        """While kernels work, this process fills the cache with what needs no outputs."""
+        """Runs notebooks, and meanwhile renders the Markdown pages into the cache."""
         with ThreadPoolExecutor(1) as thread:
             running = thread.submit(self.runner.run, list(notebooks.values()), progress=True)
             try:

@@ -51,7 +51,7 @@ def _is_ipynb(path: str) -> bool:
 
 
 def without_included(documents: Mapping[str, Document], project: Project) -> dict[str, Document]:
-    """A passage that pages include is no page itself, unless it is in `nav:` or says it is."""
+    """Drops the files that pages include, unless `nav:` or their front matter makes them pages."""
     included = {path for d in documents.values() for path in d.includes if path != d.path}
     nav = repr(project.nav) if included else ""
     return {

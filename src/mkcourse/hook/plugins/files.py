@@ -7,7 +7,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 
 from mkcourse.course.documents import is_markdown
 from mkcourse.course.model import Page
-from mkcourse.hook.files import from_course
+from mkcourse.hook.files import output_files
 from mkcourse.hook.pages import markdown_uri, page_file
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
@@ -23,7 +23,7 @@ class SharedFiles:
     def __init__(self, config: MkDocsConfig, site: Site, others: Iterable[File]) -> None:
         """`others` are the theme's files and the hidden ones."""
         self._config = config
-        self._outputs = {file.src_uri: file for file in from_course(config, site)}
+        self._outputs = {file.src_uri: file for file in output_files(config, site)}
         self._pages = {markdown_uri(page): self._page_file(site, page) for page in site.pages}
         # A notebook's page is NAME.md. An empty NAME.ipynb lets a plugin exclude it by that name.
         names = {page.uri for page in site.pages} - self._pages.keys() - self._outputs.keys()
@@ -74,7 +74,7 @@ class SharedFiles:
 
     def update_outputs(self, site: Site, files: Files) -> None:
         """Makes downloads and indexes again, from the course as plugins have left it."""
-        outputs = {file.src_uri: file for file in from_course(self._config, site)}
+        outputs = {file.src_uri: file for file in output_files(self._config, site)}
         for uri, old in self._outputs.items():
             if uri not in outputs and files.src_uris.get(uri) is old:
                 files.remove(old)

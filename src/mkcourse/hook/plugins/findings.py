@@ -26,9 +26,19 @@ from mkcourse.markup.nodes import Private, Reference, Url
 from mkcourse.markup.syntax.brackets import MISSING_LABEL
 
 TAKEN_PAGE = Rule("taken-page", "error", "A page that another plugin renders would leak or break.")
+PLUGIN_ERROR = Rule("plugin-error", "error", "A plugin cannot render its syntax in a page.")
 
 _ID = re.compile(r"""<\w[^<>]*?\sid=["']([^"'<>]+)""")
 _PLUGIN_SYNTAX = re.compile(r"\{\{|\{%|^\s*:::")  # of macros and mkdocstrings
+
+
+def plugin_error(site: Site, page: Page, message: str) -> Finding:
+    """The finding is at the line that has the name which the plugin's message quotes, if any."""
+    names = re.findall(r"'([^']+)'", message)
+    lines = (line for span in site.documents[page.path].page_source.body for line in span.lines())
+    places = (line.location for line in lines if any(name in line.split() for name in names))
+    hint = "Check this against the plugin's options. The terminal may say more."
+    return PLUGIN_ERROR.at(next(places, Location(page.path)), f"A plugin fails: {message}.", hint)
 
 
 def with_built_anchors(site: Site, files: Files) -> Site:

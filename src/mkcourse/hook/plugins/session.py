@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page as MkDocsPage
@@ -15,7 +17,7 @@ from mkcourse.findings import Finding
 from mkcourse.hook.internals import suspend_event
 from mkcourse.hook.pages import markdown_uri, navigation
 from mkcourse.hook.plugins.files import SharedFiles
-from mkcourse.hook.plugins.findings import built_site_findings, with_built_anchors
+from mkcourse.hook.plugins.findings import built_site_findings, plugin_error, with_built_anchors
 from mkcourse.hook.plugins.navigation import read_outline, rebuild, stand_ins
 from mkcourse.hook.plugins.pages import EditablePage
 from mkcourse.linking.private_text import split_markdown
@@ -107,6 +109,10 @@ class PluginSession:
         if page.is_generated or not is_markdown(page.path) or not site.documents[page.path].is_read:
             return markdown
         is_changed = markdown != split_markdown(site, page.path, site.readers_see).visible
-        if is_changed or self._has_extensions:
-            self._edited[page.path], markdown = self._render(site, page.path, markdown)
+        try:
+            if is_changed or self._has_extensions:
+                self._edited[page.path], markdown = self._render(site, page.path, markdown)
+        except PluginError as error:
+            findings = (plugin_error(site, page, error.message),)
+            self._edited[page.path] = replace(site.rendered[page.path], findings=findings)
         return markdown

@@ -18,7 +18,7 @@ class BackgroundRuns:
         self._running: dict[str, list[str]] = {}
 
     def follow(self, pipeline: Pipeline, site: Site) -> None:
-        """Starts what is waiting. A run of code that has been edited since is ended first."""
+        """Runs the notebooks that are waiting, or stops a run whose code has been edited."""
         if not self._running and site.waiting:
             self._running = {path: _code(notebook) for path, notebook in site.waiting.items()}
             Thread(target=self._run, args=(pipeline, site), daemon=True).start()

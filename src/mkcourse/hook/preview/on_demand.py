@@ -59,7 +59,7 @@ class OnDemand:
         self._written.add(uri)
 
     def _context(self, page: Page) -> Any:
-        """Renders a page's content. Only search and we handle events here, and only this one."""
+        """Renders a page and gives its template's variables. Search needs no other event."""
         config = self._config
         page.read_source(config)
         page.render(config, self._files)

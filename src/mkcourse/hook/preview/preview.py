@@ -1,4 +1,4 @@
-"""The preview's part in MkDocs's events, and the state that it shows. `loop.py` moves it on."""
+"""The preview's part in MkDocs's events, and the state that it shows. `loop.py` updates it."""
 
 import traceback
 from collections.abc import Collection, Iterable, Sequence
@@ -120,7 +120,7 @@ class Preview:
         """Reads and checks everything."""
         before = self._state
         earlier = before.site.documents if before else None
-        site = self.pipeline.load(execute=not self._is_live, meanwhile=earlier)
+        site = self.pipeline.load(execute=not self._is_live, earlier=earlier)
         if self._has_plugins:  # they may mend a fault or cause one, so their build is checked
             findings = list(before.findings if before else ())
         else:

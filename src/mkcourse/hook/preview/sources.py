@@ -51,7 +51,7 @@ class Sources:
         return stamps(self.trees, self.files | self.inputs)
 
     def file_stamps(self) -> Stamps:
-        """Of `files`, and of what only a plugin might read, such as `.nav.yml`."""
+        """The stamps of `files`, and of what only a plugin might read, such as `.nav.yml`."""
         found = stamps(self.trees, self.files).items()
         return {f: stamp for f, stamp in found if f in self.files or f not in self.inputs}
 

@@ -24,7 +24,7 @@ class State:
 
     @cached_property
     def appearance(self) -> object:
-        """Equal where a browser would get the same, and so need not reload."""
+        """A value that differs between two states only if a browser needs to reload."""
         site = self.site
         pages = {path: (d.fingerprint, d.front.data) for path, d in site.documents.items()}
         states = [page.state for page in site.course.pages.values()]
@@ -33,6 +33,7 @@ class State:
 
 
 def advance(before: State | None, site: Site, findings: Iterable[Finding], files: Stamps) -> State:
+    """The next state. It remembers the last version of each page that had no error."""
     shown = tuple(finding for finding in findings if finding.severity != "note")
     errors = {finding.location.path for finding in shown if finding.severity == "error"}
     # A page with code is better shown with its error than without its new code.
