@@ -10,7 +10,6 @@ from mkcourse.course.prose_regions import fenced_blocks
 from mkcourse.course.source import Line, SourceSpan, Visibility
 from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.markup.nodes import Directive, RenderedPage, strip_tags, walk
-from mkcourse.markup.slides.directives import NAMES as SLIDE_DIRECTIVES
 from mkcourse.solution_regions import learner_code, may_have_markers
 
 _CODE_OR_COMMENT = re.compile(r"\\.|(?<!`)(`++).{0,999}?(?<!`)\1(?!`)|<!--((?s:.*?))(?:--!?>|\Z)")
@@ -141,8 +140,10 @@ def _shown_comments(rendered: RenderedPage) -> str:
 
 
 def _visibility(site: LinkedCourse, path: str, comment: str) -> Visibility:
+    from mkcourse.markup.slides.directives import NAMES  # the parser is slow to import
+
     page, name = site.course.pages[path], comment.partition(":")[0].strip().lower()
-    if page.kind == "deck" and name in ((*SLIDE_DIRECTIVES,) if ":" in comment else ("step",)):
+    if page.kind == "deck" and name in ((*NAMES,) if ":" in comment else ("step",)):
         return "notes" if name == "notes" else "public"
     is_view = any(node.name == comment.lower() for node, _ in site.facts(page, Directive))
     return "public" if is_view or _FOR_A_PLUGIN.fullmatch(comment) else "comment"
