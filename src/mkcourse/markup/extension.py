@@ -20,6 +20,7 @@ from mkcourse.markup.link_labels import LinkLabels
 from mkcourse.markup.passes.questions import SEALED
 from mkcourse.markup.placeholders import RESERVED
 from mkcourse.markup.scanner import Grammar, Scanner, Source
+from mkcourse.markup.tuning import tune
 
 NEEDED = (
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "sane_lists", "tables"),
@@ -136,4 +137,4 @@ def make_markdown(
     if "pymdownx.tilde" not in asked_for:
         options["pymdownx.tilde"] = {"subscript": False}  # one tilde means "about"
     used = [name for name in names if name not in DONE_BY_US]
-    return Markdown(extensions=[*used, ours], extension_configs=options)
+    return tune(Markdown(extensions=[*used, ours], extension_configs=options))

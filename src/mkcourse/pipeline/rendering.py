@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mkcourse.markup.renderer import Renderer
 
 PAGES_WORTH_A_PROCESS = 50
+CHUNK = 8  # pages
 
 
 class Rendering:
@@ -35,11 +36,10 @@ class Rendering:
             return {path: self.renderer.render(d.page_source) for path, d in documents.items()}
         keys = {path: self._key + document.fingerprint for path, document in documents.items()}
         found = {path: self._cache.get(key) for path, key in keys.items()}
-        missing = [path for path, rendered in found.items() if rendered is None]
-        page_sources = [documents[path].page_source for path in missing]
-        for path, rendered in zip(missing, self._render_all(page_sources), strict=True):
-            self._cache.put(keys[path], rendered)
-            found[path] = rendered
+        page_sources = [documents[path].page_source for path, page in found.items() if not page]
+        for source, rendered in self._render_all(page_sources):
+            self._cache.put(keys[source.path], rendered)
+            found[source.path] = rendered
         return {path: rendered for path, rendered in found.items() if rendered}
 
     def render_one(self, document: Document) -> RenderedPage:
@@ -49,18 +49,28 @@ class Rendering:
     def renderer(self) -> "Renderer":
         return _renderer(self.dialect, self._cache)
 
-    def _render_all(self, page_sources: Sequence[PageSource]) -> Iterator[RenderedPage]:
+    def _render_all(
+        self, page_sources: Sequence[PageSource]
+    ) -> Iterator[tuple[PageSource, RenderedPage]]:
         workers = min(os.cpu_count() or 1, len(page_sources) // PAGES_WORTH_A_PROCESS)
         if workers < 2:
-            yield from (self.renderer.render(page_source) for page_source in page_sources)
+            yield from ((each, self.renderer.render(each)) for each in page_sources)
             return
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
         # Not forked: this process may have threads, and V8.
-        pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (self.dialect,))
+        spawn = get_context("spawn")
+        pool = ProcessPoolExecutor(workers - 1, spawn, _start_worker, (self.dialect,))
         try:
-            yield from pool.map(_render_in_worker, page_sources, chunksize=8)
+            chunks = [page_sources[n : n + CHUNK] for n in range(0, len(page_sources), CHUNK)]
+            tasks = [pool.submit(_render_in_worker, chunk) for chunk in chunks]
+            # This process works too, from the other end, until it meets the pool.
+            while tasks and tasks[-1].cancel():
+                tasks.pop()
+                yield from ((each, self.renderer.render(each)) for each in chunks.pop())
+            for chunk, task in zip(chunks, tasks, strict=True):
+                yield from zip(chunk, task.result(), strict=True)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
@@ -86,5 +96,5 @@ def _start_worker(dialect: Dialect) -> None:
     _worker.append(_renderer(dialect))
 
 
-def _render_in_worker(page_source: PageSource) -> RenderedPage:
-    return _worker[0].render(page_source)
+def _render_in_worker(page_sources: Sequence[PageSource]) -> list[RenderedPage]:
+    return list(map(_worker[0].render, page_sources))
