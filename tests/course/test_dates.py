@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses import lesson, page
-from mkcourse.course.dates import TermDay, TypedDate, read_date
+from mkcourse.course.dates import SemesterDay, TypedDate, read_date
 from mkcourse.course.semester import Semester
 from mkcourse.hook.loading import load_site
 
 DAYS = st.dates(datetime.date(1990, 1, 1), datetime.date(2090, 1, 1))
 TIMES = st.builds(datetime.time, st.integers(0, 23), st.integers(0, 59))
-TERM_DAYS = st.builds(TermDay, st.integers(0, 60), st.none() | st.integers(0, 6))
+TERM_DAYS = st.builds(SemesterDay, st.integers(0, 60), st.none() | st.integers(0, 6))
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses import lesson, page
-from mkcourse.course.numbering import count_on
+from mkcourse.course.numbering import fill_numbers
 
 
 def titles(course, *urls):
@@ -135,7 +135,7 @@ def test_number_false_opts_out(course, kind):
 
 @given(st.lists(st.none() | st.integers(0, 8)))
 def test_a_counted_number_is_nobody_elses(typed):
-    numbers = list(count_on(typed))
+    numbers = list(fill_numbers(typed))
     for own, number in zip(typed, numbers, strict=True):
         if own is not None:
             assert number == own

@@ -300,6 +300,12 @@ def test_a_page_that_the_blog_plugin_takes_can_neither_leak_nor_be_linked(course
     stops_at(course, "taken-page docs/a.md:1", "taken-page docs/blog/posts/p.md:None")
 
 
+@pytest.mark.parametrize("keys", ["status: draft", "release: 2999-01-01"])
+def test_the_meta_plugin_cannot_seem_to_keep_a_page_back(course, keys):
+    course.configure(plugins=["meta"]).write({"docs/exam/.meta.yml": keys, "docs/exam/a.md": "# A"})
+    stops_at(course, "taken-page docs/exam/a.md:None")
+
+
 @pytest.mark.parametrize("command", [("mkdocs", "build"), ("mkcourse", "check")])
 def test_i18n_is_refused(course, command):
     english = {"locale": "en", "name": "English", "default": True}

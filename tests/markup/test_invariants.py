@@ -44,7 +44,7 @@ def dom(result):
 @given(CODE, LANGUAGE, NESTING)
 def test_fenced_code_comes_through_unchanged(render, code, language, nesting):
     result = render(nested(f"Before\n\n{as_fence(code, language)}\n\nAfter", nesting))
-    assert (blocks_of(dom(result)), result.rendered.facts, result.problems) == ([code], (), [])
+    assert (blocks_of(dom(result)), result.rendered.all_nodes, result.problems) == ([code], (), [])
 
 
 @settings(max_examples=200)
@@ -52,7 +52,7 @@ def test_fenced_code_comes_through_unchanged(render, code, language, nesting):
 def test_indented_code_comes_through_unchanged(render, code, nesting):
     code = f"x\n{code}\nx"
     result = render(nested(f"Before\n\n{indent(code, '    ', bool)}\n\nAfter", nesting))
-    assert (blocks_of(dom(result)), result.rendered.facts, result.problems) == ([code], (), [])
+    assert (blocks_of(dom(result)), result.rendered.all_nodes, result.problems) == ([code], (), [])
 
 
 PLACES = ["Say {} now.", "## On {}", "*Say {} now*", "[Say {}](a.md)", '??? tip "On {}"\n    Text']

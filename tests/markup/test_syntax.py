@@ -81,7 +81,7 @@ def test_what_is_cited(render, text, cited):
 )
 def test_what_is_a_reference(render, text, references):
     assert [
-        (r.name, r.anchor, plain(r.text)) for r in render(text).of(nodes.Reference)
+        (r.name, r.anchor, plain(r.text)) for r in render(text).of(nodes.CrossReference)
     ] == references
 
 
@@ -341,7 +341,7 @@ PIECES = [
 def test_a_fence_with_a_blank_line_is_not_read_again(render):
     code = 'a = "x"\n\n# b\n\n??? question "Q"\n\n    2 * c * d\n'
     result = render(f"```python\n{code}```")
-    assert (result.code, result.rendered.facts) == ([code], ())
+    assert (result.code, result.rendered.all_nodes) == ([code], ())
 
 
 def test_tabs_in_code_are_kept(render):

@@ -227,7 +227,10 @@ def test_cells_that_other_tools_mark_as_solutions_are_withheld(course):
     assert "The task" in course.text("notebooks/n")
 
 
-def test_a_plain_index_pages_files_wait_with_it(course):
-    index = page(title="Exam", release=LATER)
-    course.write({"docs/exam/index.md": index, "docs/exam/paper.txt": "SECRET"}).build()
+@pytest.mark.parametrize("front", [{"release": LATER}, {"kind": "lesson", "status": "draft"}])
+def test_an_index_pages_files_and_plain_pages_wait_with_it(course, front):
+    files = {"index.md": page(title="Exam", **front), "a.txt": "SECRET", "b/c.md": "# C\n\nSECRET"}
+    files["own.md"] = lesson("Own")
+    course.write({f"docs/exam/{name}": text for name, text in files.items()}).build()
     assert course.files_holding("SECRET") == []
+    assert "exam/own/index.html" in course.published()

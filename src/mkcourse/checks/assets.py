@@ -8,12 +8,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from mkcourse.cache import digest
-from mkcourse.checks import lfs
+from mkcourse.checks import Checks, lfs
 from mkcourse.course.settings import locate_setting
 from mkcourse.findings import Finding, Location, Vocabulary, closest
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import BROKEN_LINK
-from mkcourse.views.assets import HOME
+from mkcourse.views.assets import ASSETS_FOLDER
 
 _HAS_URL = re.compile(r"url\(|image-set\(|@import", re.IGNORECASE)
 
@@ -78,7 +78,11 @@ class _Assets:
 
     def _is_supplied(self, uri: str) -> bool:
         """Whether the build or the theme provides this file."""
-        if uri in self._site.made or uri in self._pages or uri.startswith(f"{HOME}/"):
+        if (
+            uri in self._site.generated_uris
+            or uri in self._pages
+            or uri.startswith(f"{ASSETS_FOLDER}/")
+        ):
             return True
         folders = () if uri.startswith("../") else self._project.theme_folders
         return any(os.path.isfile(folder / uri) for folder in folders)  # noqa: PTH113 - any name
@@ -113,3 +117,6 @@ def _uris_by_name(site: Site) -> dict[str, str]:
 
 def _names(site: Site) -> Vocabulary:
     return Vocabulary(site.derived(_uris_by_name))
+
+
+CHECKS = Checks(course=[missing_assets])

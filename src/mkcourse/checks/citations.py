@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mkcourse.checks import Checks
 from mkcourse.course.model import Page
 from mkcourse.files import OVER_LIMIT, UNREADABLE
 from mkcourse.findings import Finding, Location, Rule, Vocabulary, closest, did_you_mean
@@ -46,7 +47,7 @@ def keys(site: Site, page: Page) -> Iterator[Finding]:
         return UNKNOWN_KEY.at(at, f"The bibliography has no entry `{key}`.", hint)
 
     yield from (unknown(n.text, n.location) for n in page.front.cited() if is_unknown(n.text))
-    for citation, _ in site.facts(page, Citation):
+    for citation, _ in site.nodes(page, Citation):
         for cited in citation.keys:
             if not is_unknown(cited.key):
                 continue
@@ -80,5 +81,8 @@ def _up_to_year(key: str) -> str:
 
 def unused_entries(site: Site) -> Iterator[Finding]:
     for key, entry in site.bibliography.entries.items():
-        if key not in site.citing.used_keys:
+        if key not in site.citations.used_keys:
             yield UNUSED_ENTRY.at(entry.location, f"No page cites `{key}`.")
+
+
+CHECKS = Checks(page=[keys], course=[unused_entries])

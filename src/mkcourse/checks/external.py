@@ -42,8 +42,8 @@ def external_findings(site: Site) -> list[Finding]:
     """Findings for the external links in pages, and for the bibliography's URLs and DOIs."""
     links: dict[str, list[Location]] = defaultdict(list)
     for page in site.course.pages.values():
-        for url, visibility in site.facts(page, Url):
-            found = site.addresses.resolve(url) if visibility != "comment" else None
+        for url, visibility in site.nodes(page, Url):
+            found = site.urls.resolve(url) if visibility != "comment" else None
             if isinstance(found, ExternalUrl) and found.url.lower().startswith(("http:", "https:")):
                 links[found.url].append(url.location)
     for entry in site.bibliography.entries.values():

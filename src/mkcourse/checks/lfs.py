@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from mkcourse.checks import Checks
 from mkcourse.course.model import Page
 from mkcourse.findings import Finding, Location, Rule
 from mkcourse.linking.site import Site
@@ -15,8 +16,8 @@ _POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 def pointers(site: Site, page: Page) -> Iterator[Finding]:
-    for link, visibility in site.facts(page, Url):
-        target = site.addresses.resolve(link) if visibility != "comment" else None
+    for link, visibility in site.nodes(page, Url):
+        target = site.urls.resolve(link) if visibility != "comment" else None
         if isinstance(target, InternalUrl) and target.path:
             yield from pointer(site.project.root / target.path, link.url, link.location)
 
@@ -31,3 +32,6 @@ def pointer(file: Path, typed: str, at: Location) -> Iterator[Finding]:
         message = f"`{typed}` is a Git LFS pointer, not the file itself."
         hint = "Run `git lfs pull`. On GitHub, give `actions/checkout` the option `lfs: true`."
         yield LFS_POINTER.at(at, message, hint)
+
+
+CHECKS = Checks(page=[pointers])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mkcourse.checks import Checks
 from mkcourse.course.documents import Document
 from mkcourse.course.model import Page
 from mkcourse.course.source import Visibility
@@ -10,7 +11,7 @@ from mkcourse.findings import Finding, Location, Rule, Vocabulary, closest, did_
 from mkcourse.linking.site import Site
 from mkcourse.linking.targets import targets_of
 from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import Embed, Link, Mention, Parts, Reference, Url, plain
+from mkcourse.markup.nodes import CrossReference, Embed, Link, Mention, Parts, Url, plain
 
 UNKNOWN_ID = Rule("unknown-id", "error", "A reference or a key of front matter names no page.")
 AMBIGUOUS_ID = Rule("ambiguous-id", "error", "An id that is used belongs to two pages.")
@@ -51,22 +52,22 @@ def unknown_name(site: Site, name: str, at: Location, found: list[Page]) -> Find
 
 
 def addresses(site: Site, page: Page) -> Iterator[Finding]:
-    for address, visibility in site.facts(page, Url):
-        found = site.addresses.resolve(address) if visibility != "comment" else None
+    for address, visibility in site.nodes(page, Url):
+        found = site.urls.resolve(address) if visibility != "comment" else None
         if isinstance(found, Finding):
             yield found
         elif isinstance(found, InternalUrl) and found.page:
             yield from _check_target(
                 site, page, visibility, found.page, found.anchor, address.location
             )
-    for link, _ in site.facts(page, Link):
-        found = site.addresses.resolve(link.address)
+    for link, _ in site.nodes(page, Link):
+        found = site.urls.resolve(link.address)
         if isinstance(found, InternalUrl) and found.page:
             yield from _stale_number(site, link.text, found.page, link.address.location)
 
 
 def references(site: Site, page: Page) -> Iterator[Finding]:
-    for reference, visibility in site.facts(page, Reference):
+    for reference, visibility in site.nodes(page, CrossReference):
         found = site.course.candidates(reference.name) if reference.name else [page]
         if len(found) != 1:
             yield unknown_name(site, reference.name, reference.location, found)
@@ -78,7 +79,7 @@ def references(site: Site, page: Page) -> Iterator[Finding]:
 
 
 def embeds(site: Site, page: Page) -> Iterator[Finding]:
-    for embed, visibility in site.facts(page, Embed):
+    for embed, visibility in site.nodes(page, Embed):
         notebook = site.notebook_of(embed, page)
         if not notebook:
             yield _no_notebook(site, embed)
@@ -151,3 +152,6 @@ def _stale_number(site: Site, text: Parts, target: Page, at: Location) -> Iterat
             message = f"This link reads “{label} {typed[0]}” but leads to {owner.label}."
             hint = f"Write `[[{target.id}]]`, which always has the right number."
             yield STALE_NUMBER.at(at, message, hint)
+
+
+CHECKS = Checks(page=[addresses, references, embeds])

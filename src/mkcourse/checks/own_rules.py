@@ -57,8 +57,8 @@ def apply_own_rules(site: Site, page: Page) -> Iterator[Finding]:
     facts = PageFacts(
         page,
         site.course,
-        tuple(heading.plain() for heading, _ in site.facts(page, Heading)),
-        tuple(question.role for question, _ in site.facts(page, Question)),
+        tuple(heading.plain() for heading, _ in site.nodes(page, Heading)),
+        tuple(question.role for question, _ in site.nodes(page, Question)),
         plain(site.rendered[page.path].body),
     )
     for own in rules:

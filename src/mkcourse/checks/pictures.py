@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mkcourse.checks import Checks
 from mkcourse.course.model import Page
 from mkcourse.findings import Finding, Rule
 from mkcourse.linking.site import Site
@@ -15,8 +16,8 @@ TIMES_TOO_WIDE = 3  # twice is right for sharp screens
 
 
 def sizes(site: Site, page: Page) -> Iterator[Finding]:
-    for link, _ in site.facts(page, Url):
-        target = site.addresses.resolve(link) if link.shown_width is not None else None
+    for link, _ in site.nodes(page, Url):
+        target = site.urls.resolve(link) if link.shown_width is not None else None
         if not isinstance(target, InternalUrl) or not target.path or target.path.endswith(".svg"):
             continue
         import imagesize
@@ -29,3 +30,6 @@ def sizes(site: Site, page: Page) -> Iterator[Finding]:
         if width > TIMES_TOO_WIDE * shown:
             message = f"This picture is {width} pixels wide, and is shown at {shown} or fewer."
             yield LARGE_PICTURE.at(link.location, message, f"Scale it to {2 * shown} pixels.")
+
+
+CHECKS = Checks(page=[sizes])

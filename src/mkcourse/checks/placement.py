@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from mkcourse.checks import Checks
 from mkcourse.course.model import Page
 from mkcourse.course.project import NOTEBOOKS
 from mkcourse.course.readers import read_markdown
@@ -48,3 +49,6 @@ def misplaced_pages(site: Site) -> Iterator[Finding]:
         if is_stated and not any(path in d.includes for d in site.documents.values()):
             message = f"This {front.kind} is outside `{project.docs}/`, so it is not in the course."
             yield MISPLACED_PAGE.at(front.locations["kind"], message, "Move it there.")
+
+
+CHECKS = Checks(page=[missing_kind], course=[misplaced_pages])

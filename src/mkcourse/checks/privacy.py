@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from mkcourse.checks import Checks
 from mkcourse.checks.links import PRIVATE_TARGET
 from mkcourse.course.documents import is_markdown
 from mkcourse.course.includes import PAGE_MEGABYTES
@@ -15,7 +16,7 @@ from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import Embed, Reference, Url
+from mkcourse.markup.nodes import CrossReference, Embed, Url
 from mkcourse.notebooks.model import Run
 from mkcourse.notebooks.private_code import learner_copy, private_code
 from mkcourse.solution_titles import names_a_solution
@@ -118,7 +119,7 @@ def _lines(text: str) -> set[str]:
 
 
 def _early_embeds(site: Site, page: Page) -> Iterator[Finding]:
-    for embed, visibility in site.facts(page, Embed):
+    for embed, visibility in site.nodes(page, Embed):
         notebook = site.notebook_of(embed, page)
         is_public = visibility in site.learners_see and notebook and notebook.state == "published"
         if is_public and notebook and not site.privacy.is_published(notebook):
@@ -152,11 +153,11 @@ def _linked_in_public(site: Site) -> set[str]:
         if _is_named_as_solution(site, page.path):
             continue
         paths |= {notebook.path for notebook in site.course.notebooks_of(page)}
-        for address, visibility in site.facts(page, Url):
-            target = visibility in site.learners_see and site.addresses.resolve(address)
+        for address, visibility in site.nodes(page, Url):
+            target = visibility in site.learners_see and site.urls.resolve(address)
             if isinstance(target, InternalUrl):
                 paths.add(target.page.path if target.page else target.path)
-        for reference, visibility in site.facts(page, Reference):
+        for reference, visibility in site.nodes(page, CrossReference):
             if visibility in site.learners_see and (named := site.course.find(reference.name)):
                 paths.add(named.path)
     return paths - {""}
@@ -212,3 +213,6 @@ def _names(site: Site) -> set[tuple[str, ...]]:
     """Of notebooks and scripts, since `dpo-solutions.ipynb` beside `dpo.ipynb` solves it."""
     paths = (path for path in (*site.documents, *site.files) if path.endswith((".ipynb", ".py")))
     return {tuple(_words(posixpath.splitext(posixpath.basename(path))[0])) for path in paths}
+
+
+CHECKS = Checks(course=[privacy])

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import cast
 
 from mkcourse.checks import (
+    Checks,
     assets,
     citations,
     lfs,
@@ -35,7 +36,7 @@ def _page_as_loaded(site: Site, page: Page) -> Iterable[Finding]:
 
 
 def _course_as_loaded(site: Site) -> Iterable[Finding]:
-    return (*site.findings, *site.course.findings, *site.citing.findings)
+    return (*site.findings, *site.course.findings, *site.citations.findings)
 
 
 def _settings_name_rules(site: Site) -> Iterator[Finding]:
@@ -46,43 +47,26 @@ def _settings_name_rules(site: Site) -> Iterator[Finding]:
             yield MISSPELT_KEY.at(at, f"There is no rule `{name}`.", did_you_mean(name, known))
 
 
-PAGE_RULES = (
-    _page_as_loaded,
-    links.addresses,
-    links.references,
-    links.embeds,
-    citations.keys,
-    sequence.named_pages,
-    sequence.mentions,
-    lfs.pointers,
-    pictures.sizes,
-    placement.missing_kind,
-    threads.threads,
-    threads.feed_links,
-    apply_own_rules,
-)
-COURSE_RULES = (
-    _course_as_loaded,
-    assets.missing_assets,
-    sequence.cycles,
-    sequence.duplicates,
-    sequence.week_order,
-    sequence.goals,
-    citations.unused_entries,
-    placement.misplaced_pages,
-    privacy.privacy,
-    _settings_name_rules,
-)
+_ALL = [
+    Checks(page=[_page_as_loaded], course=[_course_as_loaded]),
+    *(
+        file.CHECKS
+        for file in (links, citations, assets, sequence, lfs, pictures, placement, threads, privacy)
+    ),
+    Checks(page=[apply_own_rules], course=[_settings_name_rules]),
+]
+PAGE_CHECKS = [check for checks in _ALL for check in checks.page]
+COURSE_CHECKS = [check for checks in _ALL for check in checks.course]
 
 
 def check_page(site: Site, page: Page) -> list[Finding]:
-    return apply_settings(site, (finding for rule in PAGE_RULES for finding in rule(site, page)))
+    return apply_settings(site, (finding for check in PAGE_CHECKS for finding in check(site, page)))
 
 
 def check_site(site: Site, more: Iterable[Finding] = ()) -> list[Finding]:
     pages = site.course.pages.values()
-    findings = [finding for page in pages for rule in PAGE_RULES for finding in rule(site, page)]
-    findings += [finding for rule in COURSE_RULES for finding in rule(site)]
+    findings = [finding for page in pages for check in PAGE_CHECKS for finding in check(site, page)]
+    findings += [finding for check in COURSE_CHECKS for finding in check(site)]
     return apply_settings(site, [*findings, *more])
 
 

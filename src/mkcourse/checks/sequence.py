@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
+from mkcourse.checks import Checks
 from mkcourse.checks.links import PRIVATE_TARGET, unknown_name
 from mkcourse.course.kinds import NUMBERED_KINDS
 from mkcourse.course.model import Page
@@ -11,7 +12,7 @@ from mkcourse.course.semester import day_of
 from mkcourse.course.settings import locate_setting
 from mkcourse.findings import Finding, Location, Rule, did_you_mean
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Link, Mention, Reference, walk
+from mkcourse.markup.nodes import CrossReference, Link, Mention, walk
 
 LATE_PREREQUISITE = Rule("late-prerequisite", "warning", "A prerequisite comes after its page.")
 CIRCULAR = Rule("circular-prerequisite", "error", "Pages are prerequisites of each other.")
@@ -57,7 +58,7 @@ def mentions(site: Site, page: Page) -> Iterator[Finding]:
     numbers = site.derived(_numbers)
     unknown = [
         mention
-        for mention, _ in site.facts(page, Mention)
+        for mention, _ in site.nodes(page, Mention)
         if numbers[mention.kind] and mention.number not in numbers[mention.kind]
     ]
     in_links = _link_texts(site, page) if unknown else set()
@@ -70,8 +71,8 @@ def mentions(site: Site, page: Page) -> Iterator[Finding]:
 
 def _link_texts(site: Site, page: Page) -> set[object]:
     """The nodes inside links, where a number is checked against the link's own target."""
-    texts = [link.text for link, _ in site.facts(page, Link)]
-    texts += [reference.text for reference, _ in site.facts(page, Reference)]
+    texts = [link.text for link, _ in site.nodes(page, Link)]
+    texts += [reference.text for reference, _ in site.nodes(page, CrossReference)]
     return {part for text in texts for part, _ in walk(text)}
 
 
@@ -126,3 +127,6 @@ def goals(site: Site) -> Iterator[Finding]:
         at = locate_setting(site.project, goal, "goals")
         hint = f"Add `goal: {goal}` to a lesson, or drop the goal."
         yield UNSERVED_GOAL.at(at, f"No lesson serves the goal `{goal}`.", hint)
+
+
+CHECKS = Checks(page=[named_pages, mentions], course=[cycles, duplicates, week_order, goals])

@@ -29,7 +29,7 @@ _HINTS = {
 def overflow_findings(site: Site) -> list[Finding]:
     """A finding for each slide that overflows, in drafts too. Raises `CannotRun`."""
     site = replace(site, project=replace(site.project, audience="preview"))  # drafts too
-    decks = [(page, deck) for page in site.pages for deck in site.shown(page, Deck)]
+    decks = [(page, deck) for page in site.pages for deck in site.visible_nodes(page, Deck)]
     if not decks:
         return []
     findings = []

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from mkcourse.checks import Checks
 from mkcourse.course.model import Page, thread_path
 from mkcourse.findings import Finding, Rule, near_miss
 from mkcourse.linking.site import Site
@@ -51,9 +52,12 @@ def threads(site: Site, page: Page) -> Iterator[Finding]:
 
 
 def feed_links(site: Site, page: Page) -> Iterator[Finding]:
-    for link in site.shown(page, Url) if site.privacy.is_shown(page) else ():
-        target = site.addresses.resolve(link)
+    for link in site.visible_nodes(page, Url) if site.privacy.is_shown(page) else ():
+        target = site.urls.resolve(link)
         uri = target.url if isinstance(target, InternalUrl) and not target.path else ""
         if uri in FEEDS and uri not in site.derived(feeds):
             message = f"This site has no `{uri}`."
             yield BROKEN_LINK.at(link.location, message, FEEDS[uri].condition)
+
+
+CHECKS = Checks(page=[threads, feed_links])

@@ -8,7 +8,7 @@ from time import time
 
 from mkcourse.course import outline
 from mkcourse.course.date_checks import date_findings
-from mkcourse.course.dates import TermDay, TypedDate
+from mkcourse.course.dates import SemesterDay, TypedDate
 from mkcourse.course.documents import Document, is_markdown
 from mkcourse.course.kinds import KINDS, ORDINARY
 from mkcourse.course.listing import file_order, is_index
@@ -43,8 +43,8 @@ def assemble(
     unlisted = sorted(documents.keys() - nav_titles, key=lambda p: file_order(documents[p].uri))
     ordered = [documents[path] for path in [*nav_titles, *unlisted]]
 
-    modules = {_folder(d.uri): d for d in ordered if d.front.kind == "module" and is_index(d.uri)}
-    around = {document.path: _modules_around(document, modules) for document in ordered}
+    indexes = {_folder(d.uri): d for d in ordered if is_index(d.uri)}
+    around = {document.path: _indexes_around(document, indexes) for document in ordered}
     term = Semester(settings.term_start, settings.timezone)
     states = States(project, term, time())
     publications = {d.path: states.of(d.front, [m.front for m in around[d.path]]) for d in ordered}
@@ -142,7 +142,7 @@ def _default_id(document: Document) -> str:
 
 def _default_date(document: Document, number: int | None) -> TypedDate | None:
     is_week = document.front.kind == "week"
-    return TypedDate(TermDay(number)) if is_week and number is not None else None
+    return TypedDate(SemesterDay(number)) if is_week and number is not None else None
 
 
 def _folders_above(uri: str) -> Iterator[str]:
@@ -151,12 +151,14 @@ def _folders_above(uri: str) -> Iterator[str]:
         yield uri
 
 
-def _modules_around(document: Document, modules: Mapping[str, Document]) -> list[Document]:
-    """The modules whose folders hold the page, nearest first.
+def _indexes_around(document: Document, indexes: Mapping[str, Document]) -> list[Document]:
+    """The index pages that this page waits for, nearest first.
 
-    A module that is the home page holds only modules, lessons and decks.
+    A module holds all pages in its folder, and any other index page those that have no kind. A
+    module that is the home page holds only modules, lessons and decks.
     """
     kind = document.front.kind or ""
     is_content = kind == "module" or KINDS.get(kind, ORDINARY).in_module
     folders = (folder for folder in _folders_above(document.uri) if folder or is_content)
-    return [modules[f] for f in folders if f in modules and modules[f] is not document]
+    around = (indexes[f] for f in folders if f in indexes and indexes[f] is not document)
+    return [index for index in around if index.front.kind == "module" or not kind]

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from mkcourse.course.dates import TermDay, TypedDate
+from mkcourse.course.dates import SemesterDay, TypedDate
 from mkcourse.course.model import Page
 from mkcourse.course.semester import Semester, later
 from mkcourse.findings import Finding, Rule
@@ -23,7 +23,7 @@ def date_findings(pages: Collection[Page], semester: Semester) -> Iterator[Findi
             if not typed:
                 continue
             at = page.locate(key)
-            if isinstance(typed.day, TermDay) and not semester.start:
+            if isinstance(typed.day, SemesterDay) and not semester.start:
                 message = f"`{typed}` is counted from `term_start`, which is not set."
                 hint = "Set `extra.course.term_start` to the first day of week 1, or write a date."
                 yield NO_TERM_START.at(at, message, hint)
@@ -48,7 +48,7 @@ def _first_typed_day(pages: Collection[Page]) -> datetime.date | None:
 
 def _moved(typed: TypedDate, first_day: datetime.date, start: datetime.date) -> TypedDate | None:
     """`typed` moved from a term that began on `first_day` to one on `start`; None if it stays."""
-    if isinstance(typed.day, TermDay) or first_day == start:
+    if isinstance(typed.day, SemesterDay) or first_day == start:
         return None
     weeks, days = divmod((typed.day - first_day).days, 7)
     if weeks >= LAST_WEEK:
@@ -56,4 +56,6 @@ def _moved(typed: TypedDate, first_day: datetime.date, start: datetime.date) -> 
     if weeks < -1:
         day = later(typed.day, start - first_day)
         return replace(typed, day=day) if day else None
-    return replace(typed, day=TermDay(weeks + 1, (start.weekday() + days) % 7 if days else None))
+    return replace(
+        typed, day=SemesterDay(weeks + 1, (start.weekday() + days) % 7 if days else None)
+    )

@@ -19,7 +19,7 @@ _OFFSET = re.compile(r"(?:Z|UTC|GMT)?(?: ?([+-])([01]?[0-9])(?::?([0-5][0-9]))?)
 
 
 @dataclass(frozen=True, slots=True)
-class TermDay:
+class SemesterDay:
     """A day given by its week of the semester, as in `week 4 Fri`."""
 
     week: int
@@ -34,7 +34,7 @@ class TermDay:
 class TypedDate:
     """A date as the author typed it. `Semester.resolve` turns it into a calendar date."""
 
-    day: datetime.date | TermDay
+    day: datetime.date | SemesterDay
     time: datetime.time | None = None  # it has a zone only if an offset was typed
 
     def __str__(self) -> str:
@@ -78,15 +78,15 @@ def read_day(text: str) -> datetime.date:
     return day
 
 
-def _term_day(text: str) -> TermDay:
+def _term_day(text: str) -> SemesterDay:
     found = _WEEK.fullmatch(text)
     if not found:
         raise ValueError(f"`{text}` is not a week's number, or that and a weekday.")
     if not (name := found["weekday"]):
-        return TermDay(int(found["number"]))
+        return SemesterDay(int(found["number"]))
     for number, weekday in enumerate(WEEKDAYS):
         if weekday.startswith(name.lower()):
-            return TermDay(int(found["number"]), number)
+            return SemesterDay(int(found["number"]), number)
     raise ValueError(f"`{name}` is not a weekday.")
 
 

@@ -17,7 +17,7 @@ from mkcourse.course.project import Project
 from mkcourse.course.prose_regions import with_solution_blocks
 from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.findings import Finding, Location
-from mkcourse.notebooks.display import Display, is_removed
+from mkcourse.notebooks.display import RenderedCells, is_removed
 from mkcourse.notebooks.model import Cell, Notebook, Run
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
@@ -31,7 +31,7 @@ class Document:
     notebook: Notebook  # its cells, and the kernel that runs them
     page_source: PageSource  # what the renderer takes, with one span for each cell
     run: Run = Run()  # noqa: RUF009 - it is frozen
-    display: Display = Display()  # noqa: RUF009
+    display: RenderedCells = RenderedCells()  # noqa: RUF009
     includes: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
     is_read: bool = True  # false if the file could not be read, and this only keeps its place
@@ -63,7 +63,7 @@ def make_document(
     front: FrontMatter,
     notebook: Notebook,
     run: Run = Run(),  # noqa: B008
-    display: Display = Display(),  # noqa: B008
+    display: RenderedCells = RenderedCells(),  # noqa: B008
 ) -> Document:
     """Prose has its includes expanded, and code becomes the HTML that `display` has for it."""
     path = notebook.path
@@ -97,7 +97,7 @@ def make_document(
     return Document(uri, front, notebook, source, run, display, frozenset(includes), (*findings,))
 
 
-def _with_attachments(cell: Cell, display: Display) -> str:
+def _with_attachments(cell: Cell, display: RenderedCells) -> str:
     """Its source, with each attachment's name replaced by its path in the site."""
     uris = display.attachments
 

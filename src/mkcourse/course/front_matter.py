@@ -9,7 +9,7 @@ from mkcourse.course import dates
 from mkcourse.course.kinds import TYPED_KINDS
 from mkcourse.course.private_keys import NO, YES, foreign_privacy
 from mkcourse.course.source import SourceSpan
-from mkcourse.course.yaml_tree import BAD_YAML, Value, read_yaml
+from mkcourse.course.yaml_tree import BAD_YAML, YamlValue, read_yaml
 from mkcourse.findings import Finding, InputError, Location, Rule, did_you_mean, near_miss
 
 MISSPELT_KEY = Rule("misspelt-key", "warning", "A key or setting is nearly one of ours.")
@@ -20,7 +20,7 @@ COURSE_PAGES_ONLY = {"number", "source", "date", "reading"}  # other plugins use
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class LocatedName:
     """An id or a bibliography key, and where it was typed."""
 
     text: str
@@ -29,7 +29,7 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    key: Name
+    key: LocatedName
     where: str
     required: bool
 
@@ -45,15 +45,15 @@ class FrontMatter:
     lead: SourceSpan | None = None  # a notebook's opening sentence, which stands in for a summary
     outcomes: tuple[SourceSpan, ...] = ()
     time: str = ""
-    prerequisites: tuple[Name, ...] = ()
-    source: tuple[Name, ...] = ()
-    notebook: tuple[Name, ...] = ()
+    prerequisites: tuple[LocatedName, ...] = ()
+    source: tuple[LocatedName, ...] = ()
+    notebook: tuple[LocatedName, ...] = ()
     reading: tuple[Reading, ...] = ()
-    threads: tuple[Name, ...] = ()
-    goal: tuple[Name, ...] = ()
+    threads: tuple[LocatedName, ...] = ()
+    goal: tuple[LocatedName, ...] = ()
     date: dates.TypedDate | None = None
     stage: str = ""
-    covers: tuple[Name, ...] = ()
+    covers: tuple[LocatedName, ...] = ()
     due: tuple[SourceSpan, ...] = ()
     status: str = ""  # in lower case; `states.py` knows which there are
     release: dates.TypedDate | None = None
@@ -70,7 +70,7 @@ class FrontMatter:
         """The value of a key that has no reader."""
         return _given(self.data, key)
 
-    def cited(self) -> tuple[Name, ...]:
+    def cited(self) -> tuple[LocatedName, ...]:
         return (*self.source, *(reading.key for reading in self.reading))
 
 
@@ -79,51 +79,51 @@ def _given(data: Mapping[str, Any], key: str) -> Any:
     return next((value for name, value in data.items() if str(name).lower() == key), None)
 
 
-def _kind(value: Value) -> str:
+def _kind(value: YamlValue) -> str:
     kind = value.text().lower()
     if kind not in TYPED_KINDS:
         hint = did_you_mean(kind, TYPED_KINDS, f"Use one of: {', '.join(TYPED_KINDS)}.")
-        raise value.refuse(f"`{value.text()}` is not a kind of page.", hint)
+        raise value.error(f"`{value.text()}` is not a kind of page.", hint)
     return kind
 
 
-def _number(value: Value) -> int | None:
+def _number(value: YamlValue) -> int | None:
     if re.fullmatch(r"[0-9]{1,6}", value.text()):
         return int(value.text())
     if value.text().lower() not in YES | NO:
         hint = "Write `number: 17`, or `number: false` for none."
-        raise value.refuse(f"`{value.text()}` is not a whole number.", hint)
+        raise value.error(f"`{value.text()}` is not a whole number.", hint)
     return None
 
 
-def _date(value: Value) -> dates.TypedDate:
+def _date(value: YamlValue) -> dates.TypedDate:
     try:
         return dates.read_date(value.text())
     except ValueError as error:
-        raise value.refuse(str(error), dates.HINT) from None
+        raise value.error(str(error), dates.HINT) from None
 
 
-def _names(value: Value) -> tuple[Name, ...]:
+def _names(value: YamlValue) -> tuple[LocatedName, ...]:
     """Takes `a`, `a, b`, `[a, b]`, and the `[[a]]` or `@a` that one types in prose."""
     if isinstance(value.data, list):
         return tuple(name for item in value.data for name in _names(item))
     words = (word.strip(" []@") for word in value.text().split(","))
-    return tuple(Name(word, value.location) for word in words if word)
+    return tuple(LocatedName(word, value.location) for word in words if word)
 
 
-def _spans(value: Value) -> tuple[SourceSpan, ...]:
+def _spans(value: YamlValue) -> tuple[SourceSpan, ...]:
     return tuple(item.inline() for item in value.items())
 
 
-def _known_entries(value: Value, *known: str) -> dict[str, Value]:
+def _known_entries(value: YamlValue, *known: str) -> dict[str, YamlValue]:
     entries = {key.lower(): entry for key, entry in value.mapping().items()}
     for key in sorted(entries.keys() - set(known)):
         hint = did_you_mean(key, known, f"Use {' or '.join(known)}; quote text that has commas.")
-        raise entries[key].refuse(f"`{key}` means nothing here.", hint)
+        raise entries[key].error(f"`{key}` means nothing here.", hint)
     return entries
 
 
-def _reading(value: Value) -> tuple[Reading, ...]:
+def _reading(value: YamlValue) -> tuple[Reading, ...]:
     is_split = isinstance(value.data, dict) and "key" not in map(str.lower, value.data)
     groups = _known_entries(value, "required", "optional") if is_split else {"required": value}
     found = []
@@ -135,22 +135,20 @@ def _reading(value: Value) -> tuple[Reading, ...]:
                 else {"key": work}
             )
             if "key" not in entry:
-                raise work.refuse(
-                    "This reading has no `key`.", "Name an entry of the bibliography."
-                )
+                raise work.error("This reading has no `key`.", "Name an entry of the bibliography.")
             where = entry["where"].text() if "where" in entry else ""
             found += [Reading(key, where, group == "required") for key in _names(entry["key"])]
     return tuple(found)
 
 
-READERS: dict[str, Callable[[Value], Any]] = {
+READERS: dict[str, Callable[[YamlValue], Any]] = {
     "kind": _kind,
     "title": lambda value: " ".join(value.text().split()),
-    "id": Value.text,
+    "id": YamlValue.text,
     "number": _number,
-    "summary": Value.inline,
+    "summary": YamlValue.inline,
     "outcomes": _spans,
-    "time": Value.text,
+    "time": YamlValue.text,
     "prerequisites": _names,
     "source": _names,
     "notebook": _names,
@@ -158,7 +156,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "threads": _names,
     "goal": _names,
     "date": _date,
-    "stage": Value.text,
+    "stage": YamlValue.text,
     "covers": _names,
     "due": _spans,
     "status": lambda value: value.text().lower(),
@@ -203,7 +201,7 @@ def read_front_matter(span: SourceSpan | None, default_kind: str | None) -> Fron
     return FrontMatter(**found, locations=locations, data=data, findings=tuple(findings))
 
 
-def _misspelt(key: str, value: Value) -> list[Finding]:
+def _misspelt(key: str, value: YamlValue) -> list[Finding]:
     meant = None if key in OTHER_TOOLS_KEYS else near_miss(key, READERS)
     if re.fullmatch(r"released?[-_ ]?(date|day|time|on|at)", key):
         meant = "release"

@@ -11,7 +11,7 @@ class Kind:
     in_module: bool = False  # it belongs to the module whose folder holds it
     is_resource: bool = False  # a LearningResource, for search engines
     is_download: bool = False  # learners can take its cells away as a notebook
-    follows_users: bool = False  # it is withheld if only private text or unreleased pages use it
+    is_withheld_with_users: bool = False  # if only private text or unreleased pages use it
     header: str = ""  # a template that ends the page's header
     foot: str = ""  # a template that starts its footer
 
@@ -24,7 +24,10 @@ KINDS = {
     "thread": Kind(foot="term/thread.html"),
     "glossary": Kind(),
     "notebook": Kind(
-        is_resource=True, is_download=True, follows_users=True, header="downloads/offer.html"
+        is_resource=True,
+        is_download=True,
+        is_withheld_with_users=True,
+        header="downloads/offer.html",
     ),
 }
 ORDINARY = Kind()  # for a page that has no `kind`

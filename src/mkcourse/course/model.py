@@ -18,7 +18,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from mkcourse.cache import digest
-from mkcourse.course.front_matter import FrontMatter, Name
+from mkcourse.course.front_matter import FrontMatter, LocatedName
 from mkcourse.course.kinds import KINDS, ORDINARY, Kind
 from mkcourse.course.listing import is_index
 from mkcourse.course.outline import NavEntry, without_number
@@ -107,7 +107,7 @@ class Course:
         found = self.candidates(name)
         return found[0] if len(found) == 1 else None
 
-    def find_all(self, names: Iterable[Name]) -> list[Page]:
+    def find_all(self, names: Iterable[LocatedName]) -> list[Page]:
         return [page for name in names if (page := self.find(name.text))]
 
     def notebook_candidates(self, name: str) -> list[Page]:

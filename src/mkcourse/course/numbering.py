@@ -43,11 +43,11 @@ def name_pages(
             for path, page in pages.items()
             if page.front.kind == kind and page.front.is_numbered and path not in drafts
         }
-        numbers.update(zip(typed, count_on(list(typed.values())), strict=True))
+        numbers.update(zip(typed, fill_numbers(list(typed.values())), strict=True))
     return {path: _naming(page, numbers.get(path), words) for path, page in pages.items()}
 
 
-def count_on(typed: Sequence[int | None]) -> Iterator[int | None]:
+def fill_numbers(typed: Sequence[int | None]) -> Iterator[int | None]:
     """Numbers a sequence: a typed number stays, and each None gets the next free number.
 
     A None stays None if a later page has typed that number.

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from mkcourse.course.dates import read_date
-from mkcourse.course.yaml_tree import Value
+from mkcourse.course.yaml_tree import YamlValue
 from mkcourse.findings import Finding, Rule
 
 FOREIGN_PRIVACY = Rule(
@@ -33,7 +33,7 @@ _OPENING_DATE = re.compile(
 )
 
 
-def foreign_privacy(values: Mapping[str, Value]) -> Finding | None:
+def foreign_privacy(values: Mapping[str, YamlValue]) -> Finding | None:
     """The first of these keys that would keep the page back elsewhere."""
     for key, value in values.items():
         name = re.sub(r"^is|[-_ ]", "", key)

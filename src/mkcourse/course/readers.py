@@ -14,7 +14,7 @@ from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.course.yaml_tree import BAD_YAML
 from mkcourse.files import read_text
 from mkcourse.findings import Finding, InputError
-from mkcourse.notebooks.display import Display, is_removed
+from mkcourse.notebooks.display import RenderedCells, is_removed
 from mkcourse.notebooks.model import Cell, Notebook, Run
 from mkcourse.solution_regions import learner_prose
 
@@ -45,7 +45,7 @@ def parse_markdown(
 
 
 def notebook_document(
-    project: Project, uri: str, notebook: Notebook, run: Run, display: Display
+    project: Project, uri: str, notebook: Notebook, run: Run, display: RenderedCells
 ) -> Document:
     front = replace(_front_matter(notebook), kind="notebook", lead=_lead(notebook.cells))
     return make_document(project, uri, front, notebook, run, display)

@@ -6,7 +6,7 @@ As in YAML and iCalendar, a result is a `date`, or a `datetime` if it has a time
 import datetime
 from dataclasses import dataclass
 
-from mkcourse.course.dates import TermDay, TypedDate
+from mkcourse.course.dates import SemesterDay, TypedDate
 
 # The last zone in which a day begins: no reader gets a page early, whichever machine builds it.
 ANYWHERE_ON_EARTH = datetime.timezone(datetime.timedelta(hours=-12), "AoE")
@@ -21,7 +21,7 @@ class Semester:
 
     def resolve(self, typed: TypedDate) -> datetime.date | None:
         """The calendar date; None if it counts weeks without a `start`, or is out of range."""
-        day = self._day(typed.day) if isinstance(typed.day, TermDay) else typed.day
+        day = self._day(typed.day) if isinstance(typed.day, SemesterDay) else typed.day
         return self._at(day, typed.time) if day and typed.time else day
 
     def timestamp(self, when: datetime.date) -> float:
@@ -30,7 +30,7 @@ class Semester:
             when = self._at(when, datetime.time())
         return when.timestamp()
 
-    def _day(self, day: TermDay) -> datetime.date | None:
+    def _day(self, day: SemesterDay) -> datetime.date | None:
         if not self.start:
             return None
         into_week = 0 if day.weekday is None else (day.weekday - self.start.weekday()) % 7

@@ -9,7 +9,7 @@ from mkcourse.course.front_matter import MISSPELT_KEY
 from mkcourse.course.kinds import KINDS
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
-from mkcourse.course.yaml_tree import Value, read_yaml
+from mkcourse.course.yaml_tree import YamlValue, read_yaml
 from mkcourse.files import read_text
 from mkcourse.findings import Finding, InputError, Location, did_you_mean
 from mkcourse.web.templating import FOLDER
@@ -25,7 +25,7 @@ def _our_words() -> dict[str, str]:
 
 def read_words(project: Project, settings: Settings) -> tuple[dict[str, str], list[Finding]]:
     words, findings = dict(_our_words()), []
-    typed: dict[str, Value] = {}
+    typed: dict[str, YamlValue] = {}
     if (project.templates / FILE).exists():
         path = project.path_of(project.templates / FILE)
         try:
@@ -44,12 +44,12 @@ def read_words(project: Project, settings: Settings) -> tuple[dict[str, str], li
     return words | dict(settings.labels), findings
 
 
-def _translation(key: str, value: Value) -> str:
+def _translation(key: str, value: YamlValue) -> str:
     """The course's text for one key. Raises `InputError` if its `{fields}` are not ours."""
     ours, text = _our_words()[key], value.text()
     rest = text
     for name in re.findall(r"\{\w+\}", ours):
         rest = rest.replace(name, "")
     if not text or "{" in rest or "}" in rest or (key == "months" and len(text.split()) != 12):
-        raise value.refuse(f"`{key}` does not have the form that we need.", f"Ours is: {ours}")
+        raise value.error(f"`{key}` does not have the form that we need.", f"Ours is: {ours}")
     return text

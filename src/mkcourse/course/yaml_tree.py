@@ -20,36 +20,34 @@ _NO_SPACE = re.compile(r"^[\w-]+:(?=\S)(?!\S*:\s)", re.MULTILINE)  # `og:title: 
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class YamlValue:
     """A YAML value. In a mapping, `location` is that of its key, and `start` that of its text."""
 
-    data: "str | list[Value] | dict[str, Value]"
+    data: "str | list[YamlValue] | dict[str, YamlValue]"
     location: Location
     start: Location
 
-    def refuse(self, message: str, hint: str = "") -> InputError:
+    def error(self, message: str, hint: str = "") -> InputError:
         """A `bad-value` error at this value, for the caller to raise."""
         return InputError(BAD_VALUE.at(self.location, message, hint))
 
     def text(self) -> str:
         if not isinstance(self.data, str):
             hint = 'If it holds a colon or starts with a bracket, put it in "quotes".'
-            raise self.refuse("This should be text.", hint)
+            raise self.error("This should be text.", hint)
         return self.data.strip()
 
-    def items(self) -> "list[Value]":
+    def items(self) -> "list[YamlValue]":
         """A list's items; one value typed without brackets is a list of one."""
         if isinstance(self.data, list):
             return [item for item in self.data if item.data]
         return [self] if self.data else []
 
-    def mapping(self) -> "dict[str, Value]":
+    def mapping(self) -> "dict[str, YamlValue]":
         if isinstance(self.data, dict):
             return self.data
         if self.data:
-            raise self.refuse(
-                "This should be a mapping.", "Write `key: value` pairs, with a space."
-            )
+            raise self.error("This should be a mapping.", "Write `key: value` pairs, with a space.")
         return {}
 
     def inline(self) -> SourceSpan:
@@ -70,14 +68,14 @@ def _timestamp(loader: _Loader, node: yaml.ScalarNode) -> Any:
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _timestamp)
 
 
-def read_yaml(text: str, start: Location) -> tuple[Value, Any]:
-    """The document as a `Value`, and also as plain Python data. Raises `InputError`."""
+def read_yaml(text: str, start: Location) -> tuple[YamlValue, Any]:
+    """The document as a `YamlValue`, and also as plain Python data. Raises `InputError`."""
     try:
         _check_limits(text, start)
         loader = _Loader(text)
         node = loader.get_single_node()
         if node is None:
-            return Value("", start, start), None
+            return YamlValue("", start, start), None
         return _tree(node, start), loader.construct_document(node)
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
@@ -116,15 +114,15 @@ def _check_limits(text: str, start: Location) -> None:
             raise InputError(OVER_LIMIT.at(start, message, "Use fewer aliases and less nesting."))
 
 
-def _tree(node: yaml.Node, start: Location) -> Value:
+def _tree(node: yaml.Node, start: Location) -> YamlValue:
     here = _at(start, node.start_mark.line)
     if isinstance(node, yaml.ScalarNode):
         text_start = _at(here, 1) if node.style in ("|", ">") else here
-        return Value("" if node.tag == NULL else node.value, here, text_start)
+        return YamlValue("" if node.tag == NULL else node.value, here, text_start)
     if isinstance(node, yaml.SequenceNode):
-        return Value([_tree(item, start) for item in node.value], here, here)
-    merged: dict[str, Value] = {}
-    own: dict[str, Value] = {}
+        return YamlValue([_tree(item, start) for item in node.value], here, here)
+    merged: dict[str, YamlValue] = {}
+    own: dict[str, YamlValue] = {}
     for key, value in node.value:
         name, at = str(key.value), _at(start, key.start_mark.line)
         if key.tag == MERGE:
@@ -134,4 +132,4 @@ def _tree(node: yaml.Node, start: Location) -> Value:
             raise InputError(BAD_YAML.at(at, f"`{name}` is given twice.", "Keep one of the two."))
         else:
             own[name] = replace(_tree(value, start), location=at)
-    return Value(merged | own, here, here)
+    return YamlValue(merged | own, here, here)

@@ -16,7 +16,6 @@ from mkcourse.course.model import Page
 from mkcourse.course.outline import NavEntry
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Heading
 from mkcourse.views.page import write_page
 
 SiteFor = Callable[[str], Site]
@@ -50,10 +49,8 @@ class CoursePage(MkDocsPage):
         if self.is_homepage and "title" not in web.meta:
             del self.meta["title"]
         self.content, self.searchable = str(web.html), str(web.searchable)
-        labels = {h.id: h.attributes.get("data-toc-label") for h, _ in site.facts(page, Heading)}
         tokens: Any = [
-            {"level": s.level, "id": s.anchor, "name": labels[s.anchor] or str(s.title)}
-            for s in web.sections
+            {"level": s.level, "id": s.anchor, "name": str(s.title)} for s in web.sections
         ]
         self.toc = get_toc(nest_toc_tokens(tokens))  # type: ignore[arg-type]
 

@@ -14,10 +14,10 @@ from pathspec import GitIgnoreSpec
 
 from mkcourse.cache import digest
 from mkcourse.course.project import CACHE, NOTEBOOKS
-from mkcourse.views.assets import HOME
+from mkcourse.views.assets import ASSETS_FOLDER
 
 # Not hidden, so that it goes when stock MkDocs empties the folder.
-MANIFEST = f"{HOME}/MANIFEST"
+MANIFEST = f"{ASSETS_FOLDER}/MANIFEST"
 _FILE_MANAGERS_OWN = (".DS_Store", "Thumbs.db", "desktop.ini")
 _MKDOCS_PAGE = re.compile(rb'content="mkdocs|MkDocs version|data-md-component', re.IGNORECASE)
 _COPYING_SECONDS = 60  # MkDocs copies the author's files before it writes anything else

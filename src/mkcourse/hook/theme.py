@@ -17,12 +17,12 @@ from mkcourse.course.words import read_words
 from mkcourse.hook.internals import remove_plugin
 from mkcourse.hook.menu import Menu
 from mkcourse.hook.project import read_project
-from mkcourse.views.assets import HOME, STYLE_SHEET
+from mkcourse.views.assets import ASSETS_FOLDER, STYLE_SHEET
 from mkcourse.web.templating import FOLDER
 
 FEATURES = ("content.code.copy",)
 OUR_COLOUR = "course"  # as a palette's `primary` or `accent`
-FAVICON = f"{HOME}/favicon.svg"
+FAVICON = f"{ASSETS_FOLDER}/favicon.svg"
 _STOCK_FAVICON = "assets/images/favicon.png"
 _LANGUAGE_PACK = re.compile(r"assets/javascripts/lunr/(?:min/lunr\.)?([\w.]+?)(?:\.min)?\.js")
 _SEGMENTERS = {"ja": "tinyseg", "hi": "wordcut", "th": "wordcut"}
@@ -37,7 +37,7 @@ def configure_theme(config: MkDocsConfig) -> None:
     if config.theme.name == "material" and not isinstance(config.theme, CourseTheme):
         config.theme = CourseTheme(config)
     if "material/offline" in config.plugins:  # or the plugin loads this from another host
-        shim = f"{HOME}/vendor/iframe-worker/index.js"
+        shim = f"{ASSETS_FOLDER}/vendor/iframe-worker/index.js"
         config.extra["polyfills"] = config.extra.get("polyfills") or [shim]
 
 

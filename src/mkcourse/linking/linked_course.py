@@ -51,7 +51,7 @@ class LinkedCourse:
     waiting: Mapping[str, Notebook]  # those that have yet to run as they now are
     bibliography: Bibliography
     files: Mapping[str, str]  # the author's other files, and their places in the site
-    made: frozenset[str]  # places in the site that the build or the theme fills
+    generated_uris: frozenset[str]  # places in the site that the build or the theme fills
     findings: tuple[Finding, ...]  # of loading, apart from those in documents and renderings
 
     @property
@@ -75,8 +75,8 @@ class LinkedCourse:
         }
 
     @cached_property
-    def addresses(self) -> UrlResolver:
-        return UrlResolver(self.project, self.course, self.files, self.made, self.paired)
+    def urls(self) -> UrlResolver:
+        return UrlResolver(self.project, self.course, self.files, self.generated_uris, self.paired)
 
     @cached_property
     def learners_see(self) -> frozenset[Visibility]:
@@ -92,7 +92,7 @@ class LinkedCourse:
         """The files that its code reads, less those that only hidden cells need."""
         return public_inputs(document.notebook, document.run, self.project.root, visible)
 
-    def facts(self, page: Page, kind: type[N]) -> Iterator[tuple[N, Visibility]]:
+    def nodes(self, page: Page, kind: type[N]) -> Iterator[tuple[N, Visibility]]:
         """The page's own nodes of one kind, whoever may see them."""
         return iter(self.rendered[page.path].by_type.get(kind, ()))  # type: ignore[arg-type]
 
@@ -100,9 +100,9 @@ class LinkedCourse:
         self, page: Page, kind: type[N], follows: Callable[[Embedded], bool] = bool
     ) -> Iterator[tuple[N, Visibility]]:
         if Embed not in self.rendered[page.path].by_type:
-            yield from self.facts(page, kind)
+            yield from self.nodes(page, kind)
             return
-        for node, visibility in self.rendered[page.path].facts:
+        for node, visibility in self.rendered[page.path].all_nodes:
             if isinstance(node, kind):
                 yield node, visibility
             if isinstance(node, Embed) and (found := self.embedded(node, page)) and follows(found):

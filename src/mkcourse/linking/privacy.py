@@ -19,7 +19,7 @@ from mkcourse.course.semester import Semester
 from mkcourse.course.source import Visibility
 from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import Embed, Reference, Url
+from mkcourse.markup.nodes import CrossReference, Embed, Url
 
 _THEME_SUFFIXES = (".css", ".js", ".html")
 
@@ -69,7 +69,9 @@ class Privacy:
         pages = site.course.pages
         private |= self._reach(
             private,
-            lambda user, use: self._can_be_withheld(use[0], not pages[user].traits.follows_users),
+            lambda user, use: self._can_be_withheld(
+                use[0], not pages[user].traits.is_withheld_with_users
+            ),
         )
         public = self._reach(released - private, is_public)
         for path, each in site.documents.items():
@@ -105,7 +107,7 @@ class Privacy:
     def _can_be_withheld(self, path: str, is_for_a_solution: bool) -> bool:
         """A page that has a place of its own in the course stays, whoever links to it."""
         page = self._site.course.pages.get(path)
-        if not page or page.traits.follows_users:
+        if not page or page.traits.is_withheld_with_users:
             return True
         is_placed = page.kind or page.is_index or page.is_generated or path in self.in_nav
         return is_for_a_solution and not is_placed
@@ -116,7 +118,7 @@ class Privacy:
         site, typed = self._site, repr(self._site.project.nav)
         paths = {entry.path for entry in page_entries(site.course.outline) if site.project.nav}
         # The outline also has every notebook that `nav` leaves out.
-        added = (p.path for p in site.course.pages.values() if p.traits.follows_users)
+        added = (p.path for p in site.course.pages.values() if p.traits.is_withheld_with_users)
         return paths - {path for path in added if posixpath.basename(path) not in typed}
 
     @cached_property
@@ -156,15 +158,15 @@ class Privacy:
     def _uses_of(self, page: Page) -> Iterator[Use]:
         site = self._site
         for address, visibility in site.nodes_with_embeds(page, Url):
-            target = site.addresses.resolve(address)
+            target = site.urls.resolve(address)
             if isinstance(target, InternalUrl) and target.page is not page:
                 used = target.page.path if target.page else target.path
                 # A comment that names a notebook does not make it private.
                 yield from [(used, visibility)] if visibility != "comment" or target.path else []
-        for reference, visibility in site.facts(page, Reference):
+        for reference, visibility in site.nodes(page, CrossReference):
             if (named := site.course.find(reference.name)) and named is not page:
                 yield named.path, visibility
-        for embed, visibility in site.facts(page, Embed):
+        for embed, visibility in site.nodes(page, Embed):
             if (notebook := site.notebook_of(embed, page)) and notebook is not page:
                 yield notebook.path, visibility
         for notebook in site.course.notebooks_of(page):

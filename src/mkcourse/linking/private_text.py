@@ -145,5 +145,5 @@ def _visibility(site: LinkedCourse, path: str, comment: str) -> Visibility:
     page, name = site.course.pages[path], comment.partition(":")[0].strip().lower()
     if page.kind == "deck" and name in ((*NAMES,) if ":" in comment else ("step",)):
         return "notes" if name == "notes" else "public"
-    is_view = any(node.name == comment.lower() for node, _ in site.facts(page, Directive))
+    is_view = any(node.name == comment.lower() for node, _ in site.nodes(page, Directive))
     return "public" if is_view or _FOR_A_PLUGIN.fullmatch(comment) else "comment"

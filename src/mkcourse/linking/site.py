@@ -26,8 +26,8 @@ class Site(LinkedCourse):
         return Privacy(self)
 
     @cached_property
-    def citing(self) -> Citations:
-        return Citations(self, self.pages, self.shown)
+    def citations(self) -> Citations:
+        return Citations(self, self.pages, self.visible_nodes)
 
     @cached_property
     def pages(self) -> list[Page]:
@@ -41,19 +41,19 @@ class Site(LinkedCourse):
         found: T = self._derived[derive]
         return found
 
-    def shown(self, page: Page, kind: type[N]) -> list[N]:
+    def visible_nodes(self, page: Page, kind: type[N]) -> list[N]:
         """The nodes of one kind that this build's audience sees on the page."""
         found = self.nodes_with_embeds(page, kind, self.may_show)
         return [node for node, visibility in found if visibility in self.readers_see]
 
-    def own_shown(self, page: Page, kind: type[N]) -> list[N]:
+    def own_visible_nodes(self, page: Page, kind: type[N]) -> list[N]:
         """The same, less those in what the page embeds."""
         return [
-            node for node, visibility in self.facts(page, kind) if visibility in self.readers_see
+            node for node, visibility in self.nodes(page, kind) if visibility in self.readers_see
         ]
 
     def has_directive(self, page: Page, *names: str) -> bool:
-        return any(node.name in names for node in self.shown(page, Directive))
+        return any(node.name in names for node in self.visible_nodes(page, Directive))
 
     def may_show(self, embedded: Embedded) -> bool:
         return embedded.visibility in self.readers_see and self.privacy.is_shown(embedded.notebook)

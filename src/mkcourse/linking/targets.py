@@ -64,7 +64,7 @@ class Targets:
     @cached_property
     def _added(self) -> dict[str, Target]:
         """Those whose ids are not in the rendered text."""
-        site, citations = self._site, self._site.citing
+        site, citations = self._site, self._site.citations
         is_full = site.has_directive(self._page, "full_bibliography")
         keys = citations.listed_keys if is_full else citations.keys_on(self._page)
         references = map(Target, map(reference_anchor, keys))
@@ -74,7 +74,7 @@ class Targets:
     def _numbered(self) -> dict[Node, Target]:
         """What learners do not see is counted apart, as S1, S2, so that it shifts no number."""
         site, counts = self._site, Counter[tuple[str, str]]()
-        found = [(n, v) for n, v in self._rendered.facts if isinstance(n, Embed | Figure)]
+        found = [(n, v) for n, v in self._rendered.all_nodes if isinstance(n, Embed | Figure)]
         targets, ids = dict[Node, Target](), set(self._rendered.anchors)
         # Public ones first, so that an output which a solution shows too keeps its id.
         for node, visibility in sorted(found, key=lambda pair: pair[1] not in site.learners_see):
@@ -101,5 +101,5 @@ class Targets:
             anchors |= dict.fromkeys(cell.ids, own[0] if own else last)
             last = own[-1] if own else last
         # Colab's link to a section has the heading's words for an id.
-        headings = (n for n, seen in self._site.facts(self._page, Heading) if seen == "public")
+        headings = (n for n, seen in self._site.nodes(self._page, Heading) if seen == "public")
         return {re.sub(r"\W+", "_", heading.plain()): heading.id for heading in headings} | anchors

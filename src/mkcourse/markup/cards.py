@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from mkcourse.course.source import SourceSpan
-from mkcourse.course.yaml_tree import Value
+from mkcourse.course.yaml_tree import YamlValue
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.options import UNSUPPORTED, choice, entries, number, switch
 
@@ -19,20 +19,20 @@ def _html(context: ParseContext) -> Any:
     return context.templates.macros("cards.html")
 
 
-def _text(value: Value | None) -> str:
+def _text(value: YamlValue | None) -> str:
     return value.text() if value else ""
 
 
-def _inline(context: ParseContext, value: Value | None) -> Markup:
+def _inline(context: ParseContext, value: YamlValue | None) -> Markup:
     return context.inline(value.text(), value.start) if value else Markup()
 
 
-def _blocks(context: ParseContext, value: Value | None) -> Markup:
+def _blocks(context: ParseContext, value: YamlValue | None) -> Markup:
     return context.markdown(SourceSpan(value.text(), value.start).lines()) if value else Markup()
 
 
-def _conversation(context: ParseContext, spec: Value) -> str:
-    def message(value: Value) -> dict[str, str]:
+def _conversation(context: ParseContext, spec: YamlValue) -> str:
+    def message(value: YamlValue) -> dict[str, str]:
         keys = entries(context, value, "role", "content", "model", "side", needs="content")
         role = _text(keys.get("role")) or "user"
         is_known = role.lower() in ROLES  # any other speaker stands where the assistant does
@@ -50,10 +50,10 @@ def _conversation(context: ParseContext, spec: Value) -> str:
     return str(_html(context).conversation(turns, number(keys.get("size"))))
 
 
-def _box(context: ParseContext, spec: Value) -> str:
+def _box(context: ParseContext, spec: YamlValue) -> str:
     keys = entries(context, spec, "title", "content", "tone", "size", "align", "compact")
     if not keys.keys() & {"title", "content"}:
-        raise spec.refuse("This box is empty.", "Give it a `title` or some `content`.")
+        raise spec.error("This box is empty.", "Give it a `title` or some `content`.")
     html = _html(context).box(
         title=_inline(context, keys.get("title")),
         content=_blocks(context, keys.get("content")),
@@ -65,14 +65,14 @@ def _box(context: ParseContext, spec: Value) -> str:
     return str(html)
 
 
-def _flow(context: ParseContext, spec: Value) -> str:
-    def step(value: Value) -> tuple[Markup, Markup, str]:
+def _flow(context: ParseContext, spec: YamlValue) -> str:
+    def step(value: YamlValue) -> tuple[Markup, Markup, str]:
         is_title = isinstance(value.data, str)
         keys = {"title": value} if is_title else entries(context, value, "title", "text", "tone")
         title, text = _inline(context, keys.get("title")), _inline(context, keys.get("text"))
         return title, text, choice(keys.get("tone"), TONES, "muted")
 
-    def row(value: Value) -> tuple[Markup, list[tuple[Markup, Markup, str]]]:
+    def row(value: YamlValue) -> tuple[Markup, list[tuple[Markup, Markup, str]]]:
         keys = entries(context, value, "title", "steps", needs="steps")
         return _inline(context, keys.get("title")), list(map(step, keys["steps"].items()))
 
@@ -82,16 +82,16 @@ def _flow(context: ParseContext, spec: Value) -> str:
     return str(_html(context).flow(rows, longest, _inline(context, keys.get("caption"))))
 
 
-def _web_url(value: Value) -> str:
+def _web_url(value: YamlValue) -> str:
     """The value as a URL. Raises `InputError` for any scheme but http and https."""
     scheme = re.match(r"([^/?#]*):", value.text())
     if scheme and scheme[1].lower() not in ("http", "https"):
         hint = "Give an `https://` address, or a file's path from this page."
-        raise value.refuse(f"`{scheme[0]}` is not a web address.", hint)
+        raise value.error(f"`{scheme[0]}` is not a web address.", hint)
     return value.text()
 
 
-def _iframe(context: ParseContext, spec: Value) -> str:
+def _iframe(context: ParseContext, spec: YamlValue) -> str:
     fixed = ("loading", "scrolling", "frameborder", "preserve_keyboard")
     known = ("src", "title", "width", "height", "allowfullscreen", "style", *fixed)
     keys = entries(context, spec, *known, needs="src")
@@ -110,7 +110,7 @@ def _iframe(context: ParseContext, spec: Value) -> str:
     return context.html(html, keys["src"].location)
 
 
-def _builtwith(context: ParseContext, spec: Value) -> str:
+def _builtwith(context: ParseContext, spec: YamlValue) -> str:
     keys = entries(context, spec, "repo", "url", "label", "stars", "icon")
     repo, stars = _text(keys.get("repo")), _text(keys.get("stars"))
     if stars.lower() in ("auto", "true"):

@@ -1,7 +1,7 @@
 """A rendered page is a sequence of HTML strings and nodes.
 
-Nodes are the page's facts, which rules read, and the places that views fill in once the whole
-course is known.
+A node is a link, a citation, a question or the like. Rules read nodes, and views fill them in once
+the whole course is known.
 """
 
 import re
@@ -59,7 +59,7 @@ class Link(Node):
 
 
 @dataclass(eq=False)
-class Reference(Node):
+class CrossReference(Node):
     """`[[name#anchor|text]]`"""
 
     name: str
@@ -223,7 +223,7 @@ class RenderedPage:
     cells: tuple[tuple[Parts, Parts], ...] = ()  # each one's stub, if it is private, and content
     fields: Mapping[str, tuple[Parts, ...]] = field(default_factory=dict)
     embeds: Mapping[str, tuple[Parts, Parts]] = field(default_factory=dict)  # output and caption
-    facts: tuple[tuple[Node, Visibility], ...] = ()  # in reading order
+    all_nodes: tuple[tuple[Node, Visibility], ...] = ()  # in reading order
     anchors: Mapping[str, Visibility] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # anchors as other tools spell them
     private_lines: Mapping[Location, Visibility] = field(default_factory=dict)  # of its Markdown
@@ -232,8 +232,8 @@ class RenderedPage:
     @cached_property
     def by_type(self) -> Mapping[type[Node], list[tuple[Node, Visibility]]]:
         groups: dict[type[Node], list[tuple[Node, Visibility]]] = {}
-        for fact in self.facts:
-            groups.setdefault(type(fact[0]), []).append(fact)
+        for pair in self.all_nodes:
+            groups.setdefault(type(pair[0]), []).append(pair)
         return groups
 
     @cached_property

@@ -1,7 +1,7 @@
 """Placeholders for what Markdown must not touch.
 
 They are made of Unicode noncharacters, which are reserved for such use. One that turns out to
-stand in code or in an attribute is put back as it was typed, and leaves no fact behind.
+stand in code or in an attribute is put back as it was typed, and leaves no node behind.
 """
 
 import re

@@ -11,7 +11,8 @@ from mkcourse.markup import nodes
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.converter import Converter
 from mkcourse.markup.dialect import Dialect, short_name
-from mkcourse.markup.math.typesetting import start_katex, typeset
+from mkcourse.markup.math.engine import start_katex
+from mkcourse.markup.math.typesetting import typeset
 from mkcourse.markup.nodes import Node, Parts, RenderedPage, walk
 from mkcourse.markup.passes.headings import anchor_for
 from mkcourse.markup.unmarked import UNMARKED_NOTES, UNMARKED_SOLUTION
@@ -56,15 +57,17 @@ class Renderer:
         }
 
         found = [pair for parts in chain(*fields.values(), *cells) for pair in walk(parts)]
-        # These are among the facts of the pages that embed them, and not of this one.
+        # These are among the nodes of the pages that embed them, and not of this one.
         embedded = [pair for parts in chain(*embeds.values()) for pair in walk(parts)]
         formulas = [part for part, _ in found + embedded if isinstance(part, nodes.Formula)]
         context.findings += typeset(formulas, self._dialect.macros, self._cache)
 
-        facts = [(part, visibility) for part, visibility in found if isinstance(part, Node)]
-        facts += [(address, "comment") for address in context.commented_out]
+        all_nodes = [(part, visibility) for part, visibility in found if isinstance(part, Node)]
+        all_nodes += [(address, "comment") for address in context.commented_out]
         headings = (
-            n for n, visibility in facts if isinstance(n, nodes.Heading) and visibility == "public"
+            n
+            for n, visibility in all_nodes
+            if isinstance(n, nodes.Heading) and visibility == "public"
         )
         anchors = dict(sorted(nodes.anchors_in(found), key=lambda pair: pair[1] == "public"))
         return RenderedPage(
@@ -72,7 +75,7 @@ class Renderer:
             cells=cells,
             fields=fields,
             embeds=embeds,
-            facts=tuple(facts),
+            all_nodes=tuple(all_nodes),
             anchors=anchors,
             aliases={name: to for name, to in context.aliases.items() if name not in anchors},
             private_lines=context.private_lines,

@@ -1,1 +1,1 @@
-"""Notebooks: `reading` parses them, `running` computes their outputs, `display` shows them."""
+"""Notebooks: `reading` parses them, and `display` shows them. `mkcourse.execute` runs them."""

@@ -102,7 +102,7 @@ class Pipeline:
             waiting={path: notebooks[path] for path, run in runs.items() if not run},
             bibliography=bibliography,
             files=files,
-            made=frozenset([*FEEDS, *figures, *project.theme_files]),
+            generated_uris=frozenset([*FEEDS, *figures, *project.theme_files]),
             findings=(*findings, *bibliography.findings),
         )
 
@@ -148,7 +148,7 @@ class Pipeline:
             rendered=rendered,
             waiting={path: each for path, each in site.waiting.items() if path in documents},
             files=files,
-            made=site.made | changes.made,
+            generated_uris=site.generated_uris | changes.made,
         )
 
     def with_outline(self, site: Site, outline: tuple[NavEntry, ...]) -> Site:

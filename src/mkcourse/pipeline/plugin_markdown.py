@@ -39,11 +39,11 @@ def render_edited(
     if found or typed.findings:
         given = plainly(_with_body(site, document, given_lines))
         found = _merged(typed.findings, given.findings, found)
-    hidden = [fact for fact in typed.facts if fact[1] not in site.readers_see]
+    hidden = [pair for pair in typed.all_nodes if pair[1] not in site.readers_see]
     anchors = {name: seen for name, seen in typed.anchors.items() if seen not in site.readers_see}
     merged = replace(
         rendered,
-        facts=(*rendered.facts, *hidden),
+        all_nodes=(*rendered.all_nodes, *hidden),
         anchors={**anchors, **rendered.anchors},
         aliases={**{a: to for a, to in typed.aliases.items() if to in anchors}, **rendered.aliases},
         private_lines=typed.private_lines,

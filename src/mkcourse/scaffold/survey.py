@@ -48,7 +48,7 @@ def _solutions(config: SiteConfig, site: Site, findings: Sequence[Finding]) -> I
 
 def _files_with_marked_solutions(site: Site) -> Iterator[str]:
     for path, page in site.course.pages.items():
-        blocks = {node.visibility for node, _ in site.facts(page, Private)}
+        blocks = {node.visibility for node, _ in site.nodes(page, Private)}
         if "solution" in blocks | {cell.visibility for cell in site.documents[path].cells}:
             yield path
     for path in site.files:

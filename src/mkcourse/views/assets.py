@@ -10,10 +10,10 @@ from markupsafe import Markup
 from mkcourse.views.writers.base import Writer
 from mkcourse.web.templating import FOLDER
 
-HOME = "assets/course"
-STYLE_SHEET = f"{HOME}/course.css"
-DECK_STYLE_SHEET = f"{HOME}/deck.css"
-MATH_STYLE_SHEET = f"{HOME}/vendor/katex/katex-swap.min.css"
+ASSETS_FOLDER = "assets/course"
+STYLE_SHEET = f"{ASSETS_FOLDER}/course.css"
+DECK_STYLE_SHEET = f"{ASSETS_FOLDER}/deck.css"
+MATH_STYLE_SHEET = f"{ASSETS_FOLDER}/vendor/katex/katex-swap.min.css"
 _FOR_THE_BUILD_ONLY = {"katex.min.js"}
 _COMMENT_OR_INDENT = re.compile(rb"/\* .*? \*/|^\s+", re.DOTALL | re.MULTILINE)
 _CUSTOM_ELEMENT = re.compile(r"<course-([a-z-]+)")
@@ -35,7 +35,7 @@ def asset_files() -> Mapping[str, Path | bytes]:
 def _uri(file: Path) -> str:
     """An asset's path in the site. `.mjs` becomes `.js`, which nginx serves as JavaScript."""
     name = file.with_suffix(".js") if file.suffix == ".mjs" else file
-    return f"{HOME}/{name.relative_to(FOLDER).as_posix()}"
+    return f"{ASSETS_FOLDER}/{name.relative_to(FOLDER).as_posix()}"
 
 
 def _concatenated(folder: str) -> bytes:
@@ -51,6 +51,6 @@ def _scripts() -> frozenset[str]:
 def with_assets(writer: Writer, html: Markup) -> Markup:
     """Adds the styles and scripts that `html` uses: `scripts/NAME.js` for `<course-NAME>`."""
     names = sorted(_scripts().intersection(_CUSTOM_ELEMENT.findall(html)))
-    scripts = [writer.url(f"{HOME}/scripts/{name}.js") for name in names]
+    scripts = [writer.url(f"{ASSETS_FOLDER}/scripts/{name}.js") for name in names]
     styles = [writer.url(MATH_STYLE_SHEET)] if 'class="katex' in html else []
     return Markup(writer.html.with_assets(html, styles, scripts))

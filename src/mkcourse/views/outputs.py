@@ -60,7 +60,7 @@ def _linked(site: Site) -> dict[str, Source]:
     """The figures, and the files outside the docs folder, that visible content links to."""
     files: dict[str, Source] = {}
     for page in site.pages:
-        for target in map(site.addresses.resolve, site.shown(page, Url)):
+        for target in map(site.urls.resolve, site.visible_nodes(page, Url)):
             if not isinstance(target, InternalUrl):
                 continue
             uri = unquote(target.url)

@@ -117,7 +117,7 @@ def _typed_in_public(site: Site) -> Iterator[str]:
     fronts = "\n".join(repr(p.front.data) for p in filter(site.privacy.is_described, listed))
     yield f"{fronts}\n{MARKUP.sub(' ', fronts)}"
     yield "\n".join(site.words.values())
-    references = repr(site.citing.style.references(site.citing.listed_keys))
+    references = repr(site.citations.style.references(site.citations.listed_keys))
     yield f"{references}\n{MARKUP.sub(' ', references)}"
 
 
@@ -136,7 +136,7 @@ def _files_in_use(site: Site) -> set[str]:
     """Those that a page of this build links to, or that its code reads."""
     paths: set[str] = set()
     for page in site.pages:
-        targets = map(site.addresses.resolve, site.shown(page, Url))
+        targets = map(site.urls.resolve, site.visible_nodes(page, Url))
         paths |= {target.path for target in targets if isinstance(target, InternalUrl)}
         paths |= site.inputs(site.documents[page.path], site.readers_see)
     return paths - site.course.pages.keys()

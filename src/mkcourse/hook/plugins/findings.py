@@ -3,10 +3,11 @@
 import os
 import posixpath
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 from mkdocs.structure.files import Files
@@ -17,12 +18,13 @@ from mkcourse.checks.source_lines import SourceLines
 from mkcourse.course.documents import is_markdown
 from mkcourse.course.model import Page
 from mkcourse.course.source import Visibility
+from mkcourse.course.states import OUR_STATUSES
 from mkcourse.findings import Finding, Location, Rule
 from mkcourse.hook.pages import CoursePage, markdown_uri
 from mkcourse.linking.privacy import Privacy
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import BROKEN_LINK, InternalUrl
-from mkcourse.markup.nodes import Private, Reference, Url
+from mkcourse.markup.nodes import CrossReference, Private, Url
 from mkcourse.markup.syntax.brackets import MISSING_LABEL
 
 TAKEN_PAGE = Rule("taken-page", "error", "A page that another plugin renders would leak or break.")
@@ -85,8 +87,8 @@ def _links_to_late_files(site: Site, folder: Path) -> Iterator[Finding]:
     """The findings of links to what plugins write by themselves, such as feeds and redirects."""
     home = urlsplit(site.project.site_url).path.rstrip("/") + "/"
     for page in site.course.pages.values():
-        for address, _ in site.facts(page, Url):
-            found = site.addresses.resolve(address)
+        for address, _ in site.nodes(page, Url):
+            found = site.urls.resolve(address)
             if not isinstance(found, Finding) or found.rule != BROKEN_LINK.id:
                 continue
             try:  # it was written as typed, so read it as a browser would
@@ -116,7 +118,8 @@ def _taken_pages(site: Site, files: Files) -> Iterator[Finding]:
             continue
         if file.page.url != page.url:
             moved[page.path] = file.url
-        is_private = (n.visibility not in site.readers_see for n, _ in site.facts(page, Private))
+        yield from _late_front_matter(page, file.page.meta)
+        is_private = (n.visibility not in site.readers_see for n, _ in site.nodes(page, Private))
         if not isinstance(file.page, CoursePage) and any(is_private):
             message = "Another plugin renders this page, and would publish its solution."
             yield TAKEN_PAGE.at(Location(page.path), message, "Move the solution to a lesson.")
@@ -127,11 +130,24 @@ def _taken_pages(site: Site, files: Files) -> Iterator[Finding]:
                 yield TAKEN_PAGE.at(at, message, f"Link to its address, `/{moved[path]}`.")
 
 
+def _late_front_matter(page: Page, meta: Mapping[str, Any]) -> Iterator[Finding]:
+    """Material's `meta` plugin adds keys once it is settled which pages are published."""
+    is_set = {
+        "status": str(meta.get("status")).lower() in OUR_STATUSES,
+        "release": "release" in meta,
+    }
+    for key in is_set:
+        if is_set[key] and page.front.given(key) is None:
+            message = f"Another plugin sets `{key}`, too late to keep this page back."
+            hint = "Type it in the page's front matter, or in that of its folder's `index.md`."
+            yield TAKEN_PAGE.at(Location(page.path), message, hint)
+
+
 def _links(site: Site, page: Page) -> Iterator[tuple[str, Location, Visibility]]:
     """The path of each page or file that the page links to, and where it does so."""
-    for reference, visibility in site.facts(page, Reference):
+    for reference, visibility in site.nodes(page, CrossReference):
         if named := site.course.find(reference.name):
             yield named.path, reference.location, visibility
-    for address, visibility in site.facts(page, Url):
-        if isinstance(target := site.addresses.resolve(address), InternalUrl):
+    for address, visibility in site.nodes(page, Url):
+        if isinstance(target := site.urls.resolve(address), InternalUrl):
             yield target.page.path if target.page else target.path, address.location, visibility

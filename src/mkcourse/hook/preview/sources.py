@@ -32,10 +32,8 @@ class Sources:
     @classmethod
     def of(cls, site: Site) -> "Sources":
         root, settings = site.project.root, site.settings
-        addresses = (address for page in site.pages for address in site.shown(page, Url))
-        linked = (
-            t.path for t in map(site.addresses.resolve, addresses) if isinstance(t, InternalUrl)
-        )
+        addresses = (address for page in site.pages for address in site.visible_nodes(page, Url))
+        linked = (t.path for t in map(site.urls.resolve, addresses) if isinstance(t, InternalUrl))
         inputs = {*site.documents, *bib_files(site.project, settings, site.documents), "refs.bib"}
         inputs.update(*(document.includes for document in site.documents.values()))
         inputs.update(*(each.run.watched for each in site.documents.values()))

@@ -15,8 +15,6 @@ from mkcourse.markup.math.errors import explain
 from mkcourse.markup.math.plain import plain_text
 from mkcourse.markup.nodes import Formula
 
-__all__ = ["start_katex", "typeset"]
-
 MAX_CHARACTERS = 20_000
 
 

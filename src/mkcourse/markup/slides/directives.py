@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mkcourse.course.yaml_tree import Value
+from mkcourse.course.yaml_tree import YamlValue
 from mkcourse.findings import Location, Rule, near_miss
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.options import UNSUPPORTED
@@ -45,7 +45,7 @@ NAMES = (*CHOICES, *SWITCHES, *_OTHERS, *_UNSUPPORTED_HINTS)
 _COMMENT = re.compile(r"\s*+([a-zA-Z_-]{1,30})[ \t]*+(:?)(\s*+)(.*)", re.DOTALL)
 
 
-def read_comment(context: ParseContext, text: str, at: Location) -> tuple[str, Value] | None:
+def read_comment(context: ParseContext, text: str, at: Location) -> tuple[str, YamlValue] | None:
     """A directive's name and value; None for an ordinary comment."""
     found = _COMMENT.match(text)
     if not found:
@@ -53,7 +53,7 @@ def read_comment(context: ParseContext, text: str, at: Location) -> tuple[str, V
     name, has_colon, rest = found[1].lower(), bool(found[2]), found[4].strip()
     start = replace(at, line=(at.line or 1) + text.count("\n", 0, found.start(4)))
     if name == "step" and not rest:
-        return name, Value("", at, start)
+        return name, YamlValue("", at, start)
     if not has_colon or name not in NAMES:
         if has_colon or len(rest.split()) <= 1:
             _report_typo(context, name, NAMES if has_colon or rest else ("step",), at)
@@ -66,7 +66,7 @@ def read_comment(context: ParseContext, text: str, at: Location) -> tuple[str, V
         context.report(
             UNSUPPORTED.at(at, f"`{name}` has no effect here.", _UNSUPPORTED_HINTS[name])
         )
-    return name, Value(rest, at, start)
+    return name, YamlValue(rest, at, start)
 
 
 def _report_typo(context: ParseContext, name: str, known: tuple[str, ...], at: Location) -> None:
@@ -76,13 +76,13 @@ def _report_typo(context: ParseContext, name: str, known: tuple[str, ...], at: L
         context.report(MISSPELT.at(at, f"This `{name}` is only a comment.", hint))
 
 
-def shares(context: ParseContext, value: Value | None, count: int, separator: str) -> list[int]:
+def shares(context: ParseContext, value: YamlValue | None, count: int, separator: str) -> list[int]:
     """The relative sizes of `count` columns or rows. Raises `InputError`."""
     if value is None:
         return [1] * count
     if not re.fullmatch(r"[1-9][0-9]{0,2}(?: */ *[1-9][0-9]{0,2})*", value.text()):
         hint = "Give a count, as in `2`, or shares, as in `40/60`."
-        raise value.refuse(f"`{value.text()}` does not divide a slide.", hint)
+        raise value.error(f"`{value.text()}` does not divide a slide.", hint)
     numbers = list(map(int, value.text().split("/")))
     asked = numbers if len(numbers) > 1 else [1] * numbers[0]
     if len(asked) != count:

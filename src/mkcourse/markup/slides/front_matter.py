@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from mkcourse.course.yaml_tree import Value, read_yaml
+from mkcourse.course.yaml_tree import YamlValue, read_yaml
 from mkcourse.findings import InputError
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.nodes import Parts
@@ -29,8 +29,8 @@ _UNSUPPORTED_KEYS = {
 }
 
 
-def read_keys(context: ParseContext) -> dict[str, Value]:
-    keys: dict[str, Value] = {}
+def read_keys(context: ParseContext) -> dict[str, YamlValue]:
+    keys: dict[str, YamlValue] = {}
     if span := context.page_source.front_matter:
         with suppress(InputError):  # it was reported when the page was read
             tree, _ = read_yaml(span.text, span.start)
@@ -42,10 +42,10 @@ def read_keys(context: ParseContext) -> dict[str, Value]:
 
 
 def footers(
-    context: ParseContext, value: Value | None
+    context: ParseContext, value: YamlValue | None
 ) -> tuple[dict[str, Parts], dict[str, Parts]]:
     """The footer's content by zone, and the zones that differ on a section break."""
-    zones: dict[str, Value] = {}
+    zones: dict[str, YamlValue] = {}
     if value:
         is_text = isinstance(value.data, str)
         zones = {"left": value} if is_text else entries(context, value, *ZONES, "section_break")
@@ -59,7 +59,7 @@ def footers(
     return footer, {name: _zone(context, zone) for name, zone in special.items()}
 
 
-def _zone(context: ParseContext, value: Value) -> Parts:
+def _zone(context: ParseContext, value: YamlValue) -> Parts:
     if value.text() == "auto":
         return (_COUNTER,)
     if _PICTURE.fullmatch(value.text()):
@@ -68,7 +68,7 @@ def _zone(context: ParseContext, value: Value) -> Parts:
     return context.parts(context.inline(value.text(), value.location))
 
 
-def styles(context: ParseContext, value: Value | None) -> Parts:
+def styles(context: ParseContext, value: YamlValue | None) -> Parts:
     """The `<link>` or `<style>` for `custom_css`, which is a file's name or the CSS itself."""
     if value is None:
         return ()

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from selectolax.lexbor import LexborHTMLParser
 
 from mkcourse.course.source import Line, SourceSpan
-from mkcourse.course.yaml_tree import Value
+from mkcourse.course.yaml_tree import YamlValue
 from mkcourse.findings import InputError
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.nodes import Citation, CitedKey, Figure, Formula, Private
@@ -67,7 +67,7 @@ def _slide(
     if not head and all(_is_blank(context, html) for row in cells for html in row):
         return None
 
-    def tracks(value: Value | None, count: int, separator: str) -> list[int]:
+    def tracks(value: YamlValue | None, count: int, separator: str) -> list[int]:
         return _read(context, [1] * count, shares, context, value, count, separator)
 
     columns = source.last("columns") if len(source.rows) == 1 else None
@@ -122,14 +122,14 @@ def _classes(context: ParseContext, source: SlideSource) -> list[str]:
     ]
 
 
-def _phrases(context: ParseContext, values: Iterable[Value]) -> list[Markup]:
+def _phrases(context: ParseContext, values: Iterable[YamlValue]) -> list[Markup]:
     return [context.inline(value.text(), value.start) for value in values]
 
 
 def _asides(context: ParseContext, source: SlideSource, notes_side: str) -> list[dict[str, Any]]:
     """The sources and footnotes at the slide's foot: those on the left, then on the right."""
 
-    def side(name: str, citing: list[Value], remarks: list[Value]) -> dict[str, Any]:
+    def side(name: str, citing: list[YamlValue], remarks: list[YamlValue]) -> dict[str, Any]:
         keys = [
             CitedKey(key, value.location)
             for value in citing
@@ -150,7 +150,7 @@ def _asides(context: ParseContext, source: SlideSource, notes_side: str) -> list
     ]
 
 
-def _notes(context: ParseContext, values: Sequence[Value]) -> Markup:
+def _notes(context: ParseContext, values: Sequence[YamlValue]) -> Markup:
     texts = [context.markdown(_dedented(SourceSpan(v.text(), v.start).lines())) for v in values]
     html = context.templates.macros("deck/pieces.html").notes(texts)
     return context.hold(Private("notes", context.parts(html))) if any(texts) else Markup()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from mkcourse.course.source import Line
-from mkcourse.course.yaml_tree import Value
+from mkcourse.course.yaml_tree import YamlValue
 from mkcourse.files import OVER_LIMIT
 from mkcourse.findings import InputError, Location
 from mkcourse.markup.blocks.parser import parse
@@ -24,7 +24,7 @@ _HEADING = re.compile(r"(#+)[ \t]+")
 @dataclass
 class Row:
     cells: list[list[Line]] = field(default_factory=lambda: [[]])
-    columns: Value | None = None  # as `row-columns` gives them
+    columns: YamlValue | None = None  # as `row-columns` gives them
 
 
 @dataclass
@@ -32,10 +32,10 @@ class SlideSource:
     location: Location | None = None  # of its first text; a blank slide has none
     title: Line | None = None
     rows: list[Row] = field(default_factory=lambda: [Row()])
-    directives: dict[str, list[Value]] = field(default_factory=lambda: defaultdict(list))
-    footnotes: list[Value] = field(default_factory=list)
+    directives: dict[str, list[YamlValue]] = field(default_factory=lambda: defaultdict(list))
+    footnotes: list[YamlValue] = field(default_factory=list)
 
-    def last(self, name: str) -> Value | None:
+    def last(self, name: str) -> YamlValue | None:
         return next(reversed(self.directives[name]), None)
 
 
@@ -111,7 +111,7 @@ class _Splitter:
 
     def _footnote(self, token: Token, at: Location) -> str:
         footnotes = self._slides[-1].footnotes
-        footnotes.append(Value(token.text, at, at))
+        footnotes.append(YamlValue(token.text, at, at))
         return str(self._html.footnote_call(len(footnotes)))
 
     def _fence(self, token: Token, at: Location) -> str | None:

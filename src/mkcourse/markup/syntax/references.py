@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from mkcourse.course.kinds import NUMBERED_KINDS
-from mkcourse.markup.nodes import Embed, Mention, Parts, Reference
+from mkcourse.markup.nodes import CrossReference, Embed, Mention, Parts
 from mkcourse.markup.scanner import Scanner, Syntax, syntax
 
 _TARGET = r"""
@@ -30,7 +30,7 @@ def reference(scanner: Scanner, found: re.Match[str]) -> int | None:
 
     def make() -> Parts:
         text = context.parts(context.inline(found["text"] or "", location))
-        return (Reference(name, anchor, text, location),)
+        return (CrossReference(name, anchor, text, location),)
 
     return scanner.hold(*found.span(), make=make)
 

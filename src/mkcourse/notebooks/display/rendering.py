@@ -27,7 +27,7 @@ SLIDER_DATA = 'document.currentScript.dispatchEvent(new CustomEvent("chart",{{de
 
 
 @dataclass(frozen=True, slots=True)
-class Display:
+class RenderedCells:
     """A page's code cells as HTML, by their numbers, and the files that go with them."""
 
     cells: Mapping[int, str] = field(default_factory=dict)
@@ -56,7 +56,7 @@ def display_notebook(
     templates: Templates,
     cache: Cache,
     private_code: frozenset[str] = frozenset(),
-) -> Display:
+) -> RenderedCells:
     """Renders the cells, with any `private_code` redacted from the outputs of public ones."""
     cells = [cell for cell in notebook.cells if cell.kind == "code" or cell.attachments]
     outputs = run.outputs
@@ -76,7 +76,7 @@ def display_notebook(
 
     rendered = cache.remember(key, lambda: list(map(render, cells)))
     pairs = list(zip(cells, rendered, strict=True))
-    return Display(
+    return RenderedCells(
         cells={cell.number: each.html for cell, each in pairs if each.html},
         stubs={cell.number: each.stub for cell, each in pairs if each.stub},
         embeds={

@@ -51,7 +51,9 @@ def _questions(site: Site, page: Page) -> list[Question]:
             for part in parts
         )
 
-    return [q for q in site.own_shown(page, Question) if q.choices or says_something(q.answer)]
+    return [
+        q for q in site.own_visible_nodes(page, Question) if q.choices or says_something(q.answer)
+    ]
 
 
 def _cards(writer: AnkiWriter, questions: list[Question]) -> Iterator[_Card]:

@@ -62,7 +62,7 @@ def _build_download(site: Site, page: Page) -> Download:
         for cell, (stub, parts) in zip(notebook.cells, cells, strict=True)
         if cell.kind == "markdown"
     }
-    if references := site.citing.style.references(site.citing.keys_on(page)):
+    if references := site.citations.style.references(site.citations.keys_on(page)):
         written[0] = str(writer.html.references(references))
     markdown = site.cache.remember(digest("markdown", repr(written)), lambda: _convert(written))
 

@@ -37,7 +37,7 @@ def _users(site: Site) -> dict[Page, list[Page]]:
     """For each notebook, the numbered pages that name it in their front matter or embed from it."""
     users = defaultdict(list)
     for page in (page for page in site.pages if page.kind in NUMBERED_KINDS):
-        embeds = site.own_shown(page, Embed)
+        embeds = site.own_visible_nodes(page, Embed)
         used = {*site.course.notebooks_of(page), *(site.notebook_of(e, page) for e in embeds)}
         for notebook in filter(None, used - {page}):
             users[notebook].append(page)

@@ -20,11 +20,13 @@ class Section:
 def sections(site: Site, page: Page) -> list[Section]:
     writer, title = TextWriter(site, page), site.rendered[page.path].title
     depth = int(str(site.project.extension_configs.get("toc", {}).get("toc_depth", 6))[-1])
+
+    def label(heading: Heading) -> str:
+        return heading.attributes.get("data-toc-label") or writer.write(heading.text).striptags()
+
     return [
-        Section(
-            max(heading.level, 2), heading.id, Markup.escape(writer.write(heading.text).striptags())
-        )
-        for heading, visibility in site.facts(page, Heading)
+        Section(max(heading.level, 2), heading.id, Markup.escape(label(heading)))
+        for heading, visibility in site.nodes(page, Heading)
         if visibility == "public" and heading is not title and heading.level <= depth
     ]
 

@@ -33,7 +33,7 @@ def header(writer: Writer) -> Markup:
         steps=roadmap.steps_around(site, page) if page.kind == "lesson" else [],
         time=time_of(site, page),
         prerequisites=_listed(site, site.course.find_all(front.prerequisites)),
-        sources=[(work, writer.cite(site.citing.named(work.key))) for work in works],
+        sources=[(work, writer.cite(site.citations.named(work.key))) for work in works],
         notebooks=list(filter(site.privacy.is_shown, site.course.notebooks_of(page))),
         goals=list(filter(None, (site.settings.goals.get(name.text) for name in front.goal))),
         threads=_listed(site, [p for n in front.threads if (p := site.course.thread(n.text))]),

@@ -16,14 +16,14 @@ def are_placed(site: Site, page: Page) -> bool:
 
 
 def page_references(writer: Writer, heading: str | None = None) -> Markup:
-    citations = writer.site.citing
+    citations = writer.site.citations
     references = citations.style.references(citations.keys_on(writer.page))
     rows = [(reference_anchor(r.key), r.label, Markup(r.html), ()) for r in references]
     return writer.render("references.html", rows=rows, heading=heading) if rows else Markup()
 
 
 def full_bibliography(writer: Writer) -> Markup:
-    citations = writer.site.citing
+    citations = writer.site.citations
     rows = [
         (reference_anchor(r.key), r.label, Markup(r.html), citations.pages_citing.get(r.key, []))
         for r in citations.style.references(citations.listed_keys)

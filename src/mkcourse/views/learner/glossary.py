@@ -46,7 +46,7 @@ class Glossary:
         self._entries: dict[str, GlossaryEntry] = {}
         self._uses: dict[Page, list[TermUse]] = {}
         for page in filter(site.privacy.is_shown, site.course.of_kind("glossary")):
-            for term in site.shown(page, GlossaryTerm):
+            for term in site.visible_nodes(page, GlossaryTerm):
                 for name in filter(None, map(plain, term.names)):
                     self._entries.setdefault(
                         _folded(escape(name, quote=False)), GlossaryEntry(page, term)

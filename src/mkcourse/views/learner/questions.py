@@ -42,7 +42,7 @@ class Questions:
     def __init__(self, site: Site) -> None:
         self._by_prompt: dict[str, list[tuple[Page, Question]]] = defaultdict(list)
         for page in site.pages:
-            for question in site.own_shown(page, Question) if page.kind != "deck" else ():
+            for question in site.own_visible_nodes(page, Question) if page.kind != "deck" else ():
                 self._by_prompt[_prompt_id(question)].append((page, question))
 
     def key(self, question: Question) -> str:

@@ -19,5 +19,7 @@ def review(writer: Writer) -> Markup:
 
 def review_page(site: Site) -> Page | None:
     """The first page that has the `<!-- review -->` directive."""
-    placing = (p for p in site.pages for n in site.own_shown(p, Directive) if n.name == "review")
+    placing = (
+        p for p in site.pages for n in site.own_visible_nodes(p, Directive) if n.name == "review"
+    )
     return next(placing, None)

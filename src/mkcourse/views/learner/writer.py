@@ -47,10 +47,10 @@ class LearnerWriter(Writer):
 
     @property
     def has_answers(self) -> bool:
-        private = self.site.shown(self.page, nodes.Private)
+        private = self.site.visible_nodes(self.page, nodes.Private)
         solutions = (node for node in private if node.visibility == "solution")
         has_solutions = "solution" in self.site.readers_see and any(solutions)
-        return bool(self.site.shown(self.page, nodes.Question) or has_solutions)
+        return bool(self.site.visible_nodes(self.page, nodes.Question) or has_solutions)
 
     def write_question(self, node: nodes.Question) -> str:
         name = stored_name(node)

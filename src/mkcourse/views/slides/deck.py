@@ -19,7 +19,7 @@ ON_SLIDES = {"contents": derived.contents, "roadmap": derived.roadmap}  # direct
 
 def write_deck(site: Site, page: Page, directives: Mapping[str, View]) -> Markup:
     writer = Writer(site, page, {**directives, **ON_SLIDES})
-    deck = next(iter(site.shown(page, Deck)), Deck((), {}, {}, "", ()))
+    deck = next(iter(site.visible_nodes(page, Deck)), Deck((), {}, {}, "", ()))
     slides, total = ordered_slides(site, page, deck)
 
     def framed(number: int, slide: Slide) -> tuple[Slide, str, str, list[Markup]]:
@@ -49,7 +49,11 @@ def ordered_slides(site: Site, page: Page, deck: Deck) -> tuple[list[Slide], int
 
 
 def _style_sheets(writer: Writer) -> list[str]:
-    ours = (assets.STYLE_SHEET, f"{assets.HOME}/vendor/reveal/reveal.css", assets.DECK_STYLE_SHEET)
+    ours = (
+        assets.STYLE_SHEET,
+        f"{assets.ASSETS_FOLDER}/vendor/reveal/reveal.css",
+        assets.DECK_STYLE_SHEET,
+    )
     sheets = dict.fromkeys([*ours, *writer.site.project.extra_css])
     return [url if urlsplit(url).netloc or url[:1] == "/" else writer.url(url) for url in sheets]
 

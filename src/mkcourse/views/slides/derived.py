@@ -25,7 +25,7 @@ def reference_slides(site: Site, page: Page) -> Iterator[Slide]:
         return
     pages: list[list[tuple[str, str, Markup]]] = []
     room = 0.0
-    for entry in site.citing.style.references(site.citing.keys_on(page)):
+    for entry in site.citations.style.references(site.citations.keys_on(page)):
         lines = ceil(len(strip_tags(entry.label + entry.html)) / LINE_LETTERS) + LINES_BETWEEN
         if lines > room:
             pages.append([])
@@ -43,7 +43,7 @@ def reference_slides(site: Site, page: Page) -> Iterator[Slide]:
 
 def contents(writer: Writer) -> Markup:
     """A list of the section breaks' titles; in a deck that has none, of every slide's title."""
-    slides = writer.site.shown(writer.page, Slide)
+    slides = writer.site.visible_nodes(writer.page, Slide)
     parts = [slide for slide in slides if slide.layout == "section-break"]
     heads = (slide.head for slide in parts or slides if not slide.layout.startswith("title"))
     text = TextWriter(writer.site, writer.page)

@@ -103,7 +103,7 @@ class Writer:
 
     def cite(self, cluster: Cluster) -> Markup:
         """A formatted citation."""
-        pieces = self.site.citing.style.cite(cluster) if cluster else ()
+        pieces = self.site.citations.style.cite(cluster) if cluster else ()
         if not self.links_citations:
             return Markup("".join(piece.html for piece in pieces))
         anchors = [
@@ -121,7 +121,7 @@ class Writer:
 
     def _resolved(self, node: nodes.Url) -> str | None:
         """The `href` to write for a URL, or None if its page is not published."""
-        target = self.site.addresses.resolve(node)
+        target = self.site.urls.resolve(node)
         if not isinstance(target, InternalUrl):
             return node.url
         if target.page and not self.site.privacy.is_shown(target.page):
@@ -133,13 +133,13 @@ class Writer:
         href, text = self._resolved(node.address), self.write(node.text)
         return text if href is None else str(self.html.link(href, node.attributes, text))
 
-    def write_reference(self, node: nodes.Reference) -> str:
+    def write_cross_reference(self, node: nodes.CrossReference) -> str:
         page = self.site.course.find(node.name) if node.name else self.page
         text = self.write(node.text)
         if not page or not self.site.privacy.is_listed(page):  # even a draft's title is private
             return text or escape(node.name)
         if not text and not node.name:
-            headings = self.site.shown(page, nodes.Heading)
+            headings = self.site.visible_nodes(page, nodes.Heading)
             text = next((self.write(h.text) for h in headings if h.id == node.anchor), text)
         return self.link_to(page, text, node.anchor)
 
@@ -161,7 +161,7 @@ class Writer:
         return str(html.figure(self.write(node.picture), label, self.write(node.caption)))
 
     def write_citation(self, node: nodes.Citation) -> str:
-        cluster = self.site.citing.cluster(node)
+        cluster = self.site.citations.cluster(node)
         return self.cite(cluster) if cluster else escape(node.typed)
 
     def write_mention(self, node: nodes.Mention) -> str:

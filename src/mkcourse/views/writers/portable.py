@@ -57,7 +57,7 @@ class PortableWriter(Writer):
     @cached_property
     def _page_tex(self) -> dict[nodes.Formula, str]:
         """The self-contained TeX of each formula; empty if the page defines no macros."""
-        formulas = [formula for formula, _ in self.site.facts(self.page, nodes.Formula)]
+        formulas = [formula for formula, _ in self.site.nodes(self.page, nodes.Formula)]
         if not any(DEFINES.search(formula.tex) for formula in formulas):
             return {}
         return standalone_formulas(formulas, self.site.settings.macros, self.kept_formulas())
@@ -67,7 +67,7 @@ class PortableWriter(Writer):
         return ()
 
     def write_url(self, node: nodes.Url) -> str:
-        target = self.site.addresses.resolve(node)
+        target = self.site.urls.resolve(node)
         if node.shown_width is None or not isinstance(target, InternalUrl):
             return super().write_url(node)
         uri, root = unquote(target.url), self.site.project.root
