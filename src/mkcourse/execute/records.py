@@ -10,7 +10,7 @@ from pathlib import Path
 from mkcourse.cache import Cache, digest, installation
 from mkcourse.execute.dependencies import Dependencies, is_inside
 from mkcourse.execute.faults import Fault
-from mkcourse.execute.fingerprints import COURSE, Fingerprinter
+from mkcourse.execute.fingerprints import COURSE, Fingerprinter, Subject
 from mkcourse.execute.program import Program
 from mkcourse.execute.trace import ABSENT
 from mkcourse.notebooks.model import Output, Run
@@ -75,14 +75,15 @@ class Records:
     def key(self, program: Program) -> str:
         return digest(installation(), program.key)
 
-    def current(self, program: Program) -> Record | None:
-        """The program's record, if it has one that is up to date."""
+    def current(self, program: Program, known: dict[Subject, str] | None = None) -> Record | None:
+        """The program's record, if it is up to date. `known` keeps fingerprints between calls."""
         key = self.key(program)
         latest_key, latest = self._in_memory.get(program.path, ("", None))
         with self._lock:
             stored = self._cache.get(key)
         for record in (stored, latest if latest_key == key else None):
-            if record and self._is_within_time_limits(record) and not self.changes(program, record):
+            is_recent = record and self._is_within_time_limits(record)
+            if record and is_recent and not self.changes(program, record, known):
                 return record
         return None
 
@@ -92,12 +93,15 @@ class Records:
         has_expired = record.dependencies.used_network and not is_recent
         return record.longest_step <= self._timeout and not has_expired
 
-    def changes(self, program: Program, record: Record) -> set[str]:
+    def changes(
+        self, program: Program, record: Record, known: dict[Subject, str] | None = None
+    ) -> set[str]:
         """The names of what is no longer as the run found or left it."""
         found = record.dependencies
-        changes = set(found.disturbed)
+        changes, known = set(found.disturbed), {} if known is None else known
+        known |= {s: self.fingerprinter.of(s) for s in found.fingerprints if s not in known}
         for (aspect, name), then in found.fingerprints.items():
-            if (now := self.fingerprinter.of((aspect, name))) == then:
+            if (now := known[aspect, name]) == then:
                 continue
             # Notebooks that save to one name, or see each other's dates, must not rerun for ever.
             if aspect == "file" and name in found.written:

@@ -1,10 +1,11 @@
 """The package's entry point: gives a notebook's `Run`, from the cache or from a kernel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mkcourse.execute.faults import STOPPED
+from mkcourse.execute.fingerprints import Subject
 from mkcourse.execute.launchers import Launchers
 from mkcourse.execute.outputs import fingerprint, tidy
 from mkcourse.execute.program import Program
@@ -25,14 +26,18 @@ class Runner:
         self._launchers = Launchers()
         self._batches: set[Batch] = set()
 
-    def cached(self, notebook: Notebook) -> Run | None:
-        """The notebook's run if it is up to date, or else None. It starts no kernel."""
+    def all_cached(self, notebooks: Iterable[Notebook]) -> dict[str, Run | None]:
+        """Each notebook's run if it is up to date, or else None. It starts no kernel."""
+        known: dict[Subject, str] = {}  # notebooks depend on much the same files
+        return {notebook.path: self.cached(notebook, known) for notebook in notebooks}
+
+    def cached(self, notebook: Notebook, known: dict[Subject, str] | None = None) -> Run | None:
         if not notebook.execute:
             return _saved_run(notebook, self._root)
         program = Program.of(notebook)
         if not program.steps:
             return Run()
-        record = self._records.current(program)
+        record = self._records.current(program, known)
         return record.as_run(program) if record else None
 
     def run(self, notebooks: Sequence[Notebook], *, progress: bool) -> dict[str, Run]:
@@ -40,7 +45,7 @@ class Runner:
 
         Give it all of a course's notebooks: an up-to-date one may read what another will write.
         """
-        cached = {notebook.path: self.cached(notebook) for notebook in notebooks}
+        cached = self.all_cached(notebooks)
         runs = {path: run for path, run in cached.items() if run}
         if len(runs) == len(cached):
             return runs

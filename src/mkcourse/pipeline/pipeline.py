@@ -64,7 +64,7 @@ class Pipeline:
         project, settings = self.project, self.settings
         listing = list_files(project)
         notebooks, documents = sources.read_notebooks(project, settings, listing, self.cache)
-        runs = {path: self.runner.cached(notebook) for path, notebook in notebooks.items()}
+        runs = self.runner.all_cached(notebooks.values())
         if execute and not all(runs.values()):
             runs = dict(self._run(notebooks, listing))
             listing = list_files(project)  # notebooks may have written files

@@ -18,6 +18,11 @@ from mkcourse.views.learner.writer import LearnerWriter
 from mkcourse.views.slides import deck
 from mkcourse.views.writers.base import TextWriter
 
+_IDLE_ELEMENT = re.compile(
+    r'<(span|em|strong|t[dh])(?: class="\w{1,3}"| style="[^"<]*")?>([^<]*)</\1>'
+)
+_IDLE_ROW = re.compile(r"<tr>([^<]*)</tr>")
+
 
 @dataclass(frozen=True)
 class WebPage:
@@ -41,13 +46,14 @@ def write_page(site: Site, page: Page) -> WebPage:
         title=page.full_title,
         html=assets.with_assets(writer, html),
         searchable=text.html.searchable(
-            page.full_title, text.field("summary"), _without_highlighting(text.write(body))
+            page.full_title, text.field("summary"), _for_search(text.write(body))
         ),
         sections=sections(site, page),
         meta=meta,
     )
 
 
-def _without_highlighting(html: Markup) -> Markup:
-    """Strips the spans that colour code. They are most of a page's tags, and slow search down."""
-    return Markup(re.sub(r'<span class="\w{1,3}">([^<]*)</span>', r"\1", html))
+def _for_search(html: Markup) -> Markup:
+    """Strips the tags of coloured code, emphasis and cells. Search drops them too, but slowly."""
+    text = _IDLE_ELEMENT.sub(r"\2", html)
+    return Markup(_IDLE_ROW.sub(r"\1", _IDLE_ELEMENT.sub(r"\2", text)))
