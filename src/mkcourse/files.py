@@ -9,6 +9,7 @@ OUTSIDE = Rule("outside-course", "error", "A link, include or symlink leaves the
 OVER_LIMIT = Rule("over-limit", "error", "Input is past a limit of size or nesting.")
 
 MEGABYTE = 1_000_000
+PAGE_MEGABYTES = 2
 
 
 def read_text(root: Path, path: str, megabytes: int) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from mkcourse.checks import Checks
+from mkcourse.course.kinds import MEMBER_KINDS
 from mkcourse.course.model import Page
 from mkcourse.course.project import NOTEBOOKS
 from mkcourse.course.readers import read_markdown
@@ -20,7 +21,7 @@ _SLIDE_DIRECTIVE = re.compile(r"^<!-- *(?:notes|layout|columns):", re.MULTILINE)
 
 def _course_folders(site: Site) -> set[str]:
     """The folders that hold lessons, weeks or decks, except the top one, which holds anything."""
-    pages = site.course.of_kind("lesson", "week", "deck")
+    pages = site.course.of_kind("week", *MEMBER_KINDS)
     modules = (page for page in site.course.of_kind("module") if page.is_index)
     return {posixpath.dirname(page.uri) for page in (*pages, *modules)} - {""}
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from mkcourse.checks import Checks
 from mkcourse.checks.links import PRIVATE_TARGET
 from mkcourse.course.documents import is_markdown
-from mkcourse.course.includes import PAGE_MEGABYTES
+from mkcourse.course.kinds import MEMBER_KINDS
 from mkcourse.course.model import Page
 from mkcourse.course.readers import parse_markdown
-from mkcourse.files import read_text
+from mkcourse.files import PAGE_MEGABYTES, read_text
 from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
@@ -204,13 +204,13 @@ def _words(name: str) -> list[str]:
 
 def _subjects(site: Site) -> set[tuple[str, ...]]:
     """The names of pages that teach about solutions or answers, and not those of some task."""
-    pages = (p for p in site.course.pages.values() if p.kind in ("module", "lesson", "deck"))
+    pages = (p for p in site.course.pages.values() if p.kind in ("module", *MEMBER_KINDS))
     names = (_words(name) for page in pages for name in (page.id, page.title))
     return {tuple(words) for words in names if not any(map(_TASK.fullmatch, words))}
 
 
 def _names(site: Site) -> set[tuple[str, ...]]:
-    """Of notebooks and scripts, since `dpo-solutions.ipynb` beside `dpo.ipynb` solves it."""
+    """The words of each notebook's and script's name, to match `dpo-solutions` to `dpo`."""
     paths = (path for path in (*site.documents, *site.files) if path.endswith((".ipynb", ".py")))
     return {tuple(_words(posixpath.splitext(posixpath.basename(path))[0])) for path in paths}
 

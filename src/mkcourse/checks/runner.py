@@ -31,15 +31,15 @@ _SILENCE = re.compile(r"mkcourse:\s*ignore\s+([\w, -]+)")
 _ONLY_A_COMMENT = ("<!--", "#", "%")
 
 
-def _page_as_loaded(site: Site, page: Page) -> Iterable[Finding]:
+def _page_load_findings(site: Site, page: Page) -> Iterable[Finding]:
     return site.documents[page.path].findings + site.rendered[page.path].findings
 
 
-def _course_as_loaded(site: Site) -> Iterable[Finding]:
+def _course_load_findings(site: Site) -> Iterable[Finding]:
     return (*site.findings, *site.course.findings, *site.citations.findings)
 
 
-def _settings_name_rules(site: Site) -> Iterator[Finding]:
+def _unknown_rules_in_settings(site: Site) -> Iterator[Finding]:
     if site.settings.rules:
         known = {*all_rules(), *(own.rule.id for own in own_rules(site))}
         for name in sorted(site.settings.rules.keys() - known):
@@ -48,12 +48,12 @@ def _settings_name_rules(site: Site) -> Iterator[Finding]:
 
 
 _ALL = [
-    Checks(page=[_page_as_loaded], course=[_course_as_loaded]),
+    Checks(page=[_page_load_findings], course=[_course_load_findings]),
     *(
         file.CHECKS
         for file in (links, citations, assets, sequence, lfs, pictures, placement, threads, privacy)
     ),
-    Checks(page=[apply_own_rules], course=[_settings_name_rules]),
+    Checks(page=[apply_own_rules], course=[_unknown_rules_in_settings]),
 ]
 PAGE_CHECKS = [check for checks in _ALL for check in checks.page]
 COURSE_CHECKS = [check for checks in _ALL for check in checks.course]

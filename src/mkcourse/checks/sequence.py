@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from mkcourse.checks import Checks
 from mkcourse.checks.links import PRIVATE_TARGET, unknown_name
-from mkcourse.course.kinds import NUMBERED_KINDS
+from mkcourse.course.kinds import LESSON_KINDS, NUMBERED_KINDS
 from mkcourse.course.model import Page
 from mkcourse.course.semester import day_of
 from mkcourse.course.settings import locate_setting
@@ -121,7 +121,7 @@ def week_order(site: Site) -> Iterator[Finding]:
 
 
 def goals(site: Site) -> Iterator[Finding]:
-    lessons = [page for page in site.course.of_kind("lesson") if page.state != "draft"]
+    lessons = [page for page in site.course.of_kind(*LESSON_KINDS) if page.state != "draft"]
     served = {goal.text for page in lessons for goal in page.front.goal}
     for goal in sorted(site.settings.goals.keys() - served):
         at = locate_setting(site.project, goal, "goals")

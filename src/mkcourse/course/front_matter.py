@@ -75,7 +75,7 @@ class FrontMatter:
 
 
 def _given(data: Mapping[str, Any], key: str) -> Any:
-    """In whatever letter case the key was typed."""
+    """The value of `key`, in any letter case, or None."""
     return next((value for name, value in data.items() if str(name).lower() == key), None)
 
 

@@ -9,16 +9,17 @@ class Kind:
 
     is_numbered: bool = False  # "Lesson 3", counted within its kind
     in_module: bool = False  # it belongs to the module whose folder holds it
+    is_lesson: bool = False  # it is a step of the course, with a done box, a study time and goals
     is_resource: bool = False  # a LearningResource, for search engines
     is_download: bool = False  # learners can take its cells away as a notebook
-    is_withheld_with_users: bool = False  # if only private text or unreleased pages use it
+    needs_public_use: bool = False  # it is withheld if only private or unreleased text links to it
     header: str = ""  # a template that ends the page's header
     foot: str = ""  # a template that starts its footer
 
 
 KINDS = {
     "module": Kind(is_numbered=True, is_resource=True),
-    "lesson": Kind(is_numbered=True, is_resource=True, in_module=True),
+    "lesson": Kind(is_numbered=True, is_resource=True, in_module=True, is_lesson=True),
     "week": Kind(is_numbered=True, is_resource=True, header="term/week.html"),
     "deck": Kind(is_numbered=True, is_resource=True, in_module=True),
     "thread": Kind(foot="term/thread.html"),
@@ -26,11 +27,13 @@ KINDS = {
     "notebook": Kind(
         is_resource=True,
         is_download=True,
-        is_withheld_with_users=True,
+        needs_public_use=True,
         header="downloads/offer.html",
     ),
 }
 ORDINARY = Kind()  # for a page that has no `kind`
 
 NUMBERED_KINDS = tuple(name for name, kind in KINDS.items() if kind.is_numbered)
+LESSON_KINDS = tuple(name for name, kind in KINDS.items() if kind.is_lesson)
+MEMBER_KINDS = tuple(name for name, kind in KINDS.items() if kind.in_module)
 TYPED_KINDS = tuple(name for name in KINDS if name != "notebook")  # what `kind:` may say

@@ -141,7 +141,7 @@ class Course:
         return next(name for name in _qualified_ids(page) if self._qualified_id_counts[name] == 1)
 
     def stored_name(self, page: Page) -> str:
-        """The longer id under which progress is saved. It ends with `key`, even a later one."""
+        """The id that progress is saved under, qualified in case another page takes `key` later."""
         return max(self.key(page), _qualified_ids(page)[1], key=len)
 
     @cached_property

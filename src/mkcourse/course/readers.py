@@ -7,12 +7,11 @@ from fnmatch import fnmatch
 
 from mkcourse.course.documents import Document, make_document
 from mkcourse.course.front_matter import FrontMatter, read_front_matter, split_front_matter
-from mkcourse.course.includes import PAGE_MEGABYTES
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
 from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.course.yaml_tree import BAD_YAML
-from mkcourse.files import read_text
+from mkcourse.files import PAGE_MEGABYTES, read_text
 from mkcourse.findings import Finding, InputError
 from mkcourse.notebooks.display import RenderedCells, is_removed
 from mkcourse.notebooks.model import Cell, Notebook, Run

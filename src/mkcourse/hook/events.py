@@ -33,7 +33,6 @@ from mkcourse.hook.site_folder import exclude_built_sites, refuse_sources
 from mkcourse.hook.staging import Staging
 from mkcourse.hook.stock_plugins import take_over_stock_plugins
 from mkcourse.hook.theme import configure_theme
-from mkcourse.web.templating import bytecode_cache
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -127,8 +126,6 @@ class Events:
 
     @event_priority(LAST)
     def _after_env(self, env: Environment, /, config: MkDocsConfig, files: Files) -> None:
-        assert self.provider
-        env.bytecode_cache = bytecode_cache(self.provider.pipeline.project.cache / "theme")
         if self.preview:
             self.preview.take_theme(config, env, files)
 

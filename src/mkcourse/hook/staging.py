@@ -1,9 +1,9 @@
 """MkDocs empties `site/` before it builds. We have it build elsewhere, and move a good site in."""
 
 import logging
+from contextlib import ExitStack
 from pathlib import Path
 
-from filelock import FileLock
 from mkdocs.commands import build
 from mkdocs.exceptions import Abort
 
@@ -18,15 +18,19 @@ class Staging(logging.Filter):
     def __init__(self, folder: Path, site: Path) -> None:
         super().__init__()
         self.folder, self.site = folder, site
-        self._lock = FileLock(f"{folder}.lock", thread_local=False)
+        self._held = ExitStack()
 
     def filter(self, record: logging.LogRecord) -> bool:
         record.msg = str(record.msg).replace(str(self.folder), str(self.site))
         return True
 
     def begin(self) -> None:
+        from filelock import FileLock  # slow to import, and `check` seldom needs it
+
         self.folder.parent.mkdir(parents=True, exist_ok=True)
-        self._lock.acquire()  # two builds at once take turns
+        # Two builds at once take turns.
+        self._held.enter_context(FileLock(f"{self.folder}.lock", thread_local=False))
+        self._held.callback(remove_tree, self.folder)
         remove_tree(self.folder)
         recover(self.site.resolve())
         build.log.addFilter(self)
@@ -48,6 +52,4 @@ class Staging(logging.Filter):
 
     def end(self) -> None:
         build.log.removeFilter(self)
-        if self._lock.is_locked:
-            remove_tree(self.folder)
-            self._lock.release(force=True)
+        self._held.close()

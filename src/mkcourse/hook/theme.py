@@ -12,13 +12,14 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 from mkdocs.utils import get_theme_dir
 
+from mkcourse.course.project import CACHE
 from mkcourse.course.settings import Settings
 from mkcourse.course.words import read_words
 from mkcourse.hook.internals import remove_plugin
 from mkcourse.hook.menu import Menu
 from mkcourse.hook.project import read_project
 from mkcourse.views.assets import ASSETS_FOLDER, STYLE_SHEET
-from mkcourse.web.templating import FOLDER
+from mkcourse.web.templating import FOLDER, bytecode_cache
 
 FEATURES = ("content.code.copy",)
 OUR_COLOUR = "course"  # as a palette's `primary` or `accent`
@@ -75,6 +76,8 @@ class CourseTheme(Theme):
     def _environment(self) -> jinja2.Environment:
         environment = super().get_env()
         environment.loader = _Loader(self.dirs, self._material, self._config)
+        root = Path(self._config.config_file_path).absolute().parent
+        environment.bytecode_cache = bytecode_cache(root / CACHE / "theme")
         environment.globals |= {"words": self._words, "Menu": Menu}
 
         @cache

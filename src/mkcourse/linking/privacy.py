@@ -70,7 +70,7 @@ class Privacy:
         private |= self._reach(
             private,
             lambda user, use: self._can_be_withheld(
-                use[0], not pages[user].traits.is_withheld_with_users
+                use[0], not pages[user].traits.needs_public_use
             ),
         )
         public = self._reach(released - private, is_public)
@@ -107,7 +107,7 @@ class Privacy:
     def _can_be_withheld(self, path: str, is_for_a_solution: bool) -> bool:
         """A page that has a place of its own in the course stays, whoever links to it."""
         page = self._site.course.pages.get(path)
-        if not page or page.traits.is_withheld_with_users:
+        if not page or page.traits.needs_public_use:
             return True
         is_placed = page.kind or page.is_index or page.is_generated or path in self.in_nav
         return is_for_a_solution and not is_placed
@@ -118,7 +118,7 @@ class Privacy:
         site, typed = self._site, repr(self._site.project.nav)
         paths = {entry.path for entry in page_entries(site.course.outline) if site.project.nav}
         # The outline also has every notebook that `nav` leaves out.
-        added = (p.path for p in site.course.pages.values() if p.traits.is_withheld_with_users)
+        added = (p.path for p in site.course.pages.values() if p.traits.needs_public_use)
         return paths - {path for path in added if posixpath.basename(path) not in typed}
 
     @cached_property

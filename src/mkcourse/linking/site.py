@@ -47,7 +47,7 @@ class Site(LinkedCourse):
         return [node for node, visibility in found if visibility in self.readers_see]
 
     def own_visible_nodes(self, page: Page, kind: type[N]) -> list[N]:
-        """The same, less those in what the page embeds."""
+        """Like `visible_nodes`, but without the nodes of embedded outputs."""
         return [
             node for node, visibility in self.nodes(page, kind) if visibility in self.readers_see
         ]

@@ -63,7 +63,7 @@ class Targets:
 
     @cached_property
     def _added(self) -> dict[str, Target]:
-        """Those whose ids are not in the rendered text."""
+        """The targets that get ids after rendering: the top, references, figures and tables."""
         site, citations = self._site, self._site.citations
         is_full = site.has_directive(self._page, "full_bibliography")
         keys = citations.listed_keys if is_full else citations.keys_on(self._page)

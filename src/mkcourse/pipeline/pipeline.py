@@ -60,7 +60,11 @@ class Pipeline:
         self._rendering = Rendering(self._dialect(), self._templates.fingerprint, self.cache)
 
     def load(self, *, execute: bool, earlier: Mapping[str, Document] | None = None) -> Site:
-        """Without `execute`, a notebook that must run is as in `earlier`, or has no outputs."""
+        """Reads, renders and links the course.
+
+        Without `execute`, a notebook that has no cached run keeps its document from `earlier`, or
+        has no outputs.
+        """
         project, settings = self.project, self.settings
         listing = list_files(project)
         notebooks, documents = sources.read_notebooks(project, settings, listing, self.cache)

@@ -27,7 +27,7 @@ def is_closed(fence: Block) -> bool:
 def write_fence(
     context: ParseContext, markdown: Markdown, fence: Block, source: Sequence[Line]
 ) -> str:
-    """A placeholder for it."""
+    """Renders a fence of code, math or YAML, and returns the placeholder for its HTML."""
     at, name = source[fence.start].location, "".join(fence.info.split()[:1])
     if not is_closed(fence):
         hint = f"End it with a line of {fence.markup}, and indent its lines as far as this one."
@@ -43,7 +43,7 @@ def write_fence(
         )
 
     def make() -> Parts:
-        """Later, since a card holds Markdown, and the converter is busy."""
+        """Runs once conversion ends, since the Markdown in a card needs the same converter."""
         try:
             return context.parts(_write_own(context, name, lines, at))
         except InputError as error:
@@ -55,7 +55,7 @@ def write_fence(
 def with_stub(
     context: ParseContext, markdown: Markdown, info: str, lines: Sequence[Line], at: Location
 ) -> str:
-    """Code with nbgrader's or otter's markers, as a solution under its stub. Empty without them."""
+    """Renders code as a stub and a private solution. Returns "" if no marker withholds a line."""
     if context.publish_solutions or at in context.private_lines:
         return ""
     code, language = "\n".join(lines), "".join(re.findall(r"\w+", info)[:1])

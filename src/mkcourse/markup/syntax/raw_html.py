@@ -49,7 +49,7 @@ def comment(scanner: Scanner, found: re.Match[str]) -> int:
         scanner.context.report(finding)
         return scanner.hold_text(*found.span())
     text = scanner.text[found.end() : closer.start()].strip()
-    if re.fullmatch(r"[A-Za-z]+", text) and scanner.starts_line(start):
+    if re.fullmatch(r"[A-Za-z_-]+", text) and scanner.starts_line(start):
         if text.lower() in scanner.context.directives:
             node = Directive(text.lower(), location)
             return scanner.hold(start, closer.end(), node=node, shape="block")

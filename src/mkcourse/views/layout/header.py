@@ -30,7 +30,7 @@ def header(writer: Writer) -> Markup:
         page=page,
         title=title,
         anchor=heading and heading.id,
-        steps=roadmap.steps_around(site, page) if page.kind == "lesson" else [],
+        steps=roadmap.steps_around(site, page) if page.traits.is_lesson else [],
         time=time_of(site, page),
         prerequisites=_listed(site, site.course.find_all(front.prerequisites)),
         sources=[(work, writer.cite(site.citations.named(work.key))) for work in works],

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from markupsafe import Markup
 
+from mkcourse.course.kinds import LESSON_KINDS, MEMBER_KINDS
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.views.layout.study_time import listed_lessons, time_of
@@ -50,7 +51,7 @@ def closing_roadmap(writer: Writer) -> Markup:
 
 def top_level_pages(site: Site) -> list[Page]:
     """The modules, and the lessons and decks that belong to no module."""
-    return [page for page in site.course.of_kind("module", "lesson", "deck") if not page.module]
+    return [page for page in site.course.of_kind("module", *MEMBER_KINDS) if not page.module]
 
 
 def has_home(site: Site) -> bool:
@@ -95,7 +96,7 @@ def _positions(site: Site) -> dict[Page, tuple[list[Page], int]]:
 
 def _following(site: Site) -> dict[Page, Page]:
     found: dict[Page, Page] = {}
-    for kinds in (("module", "lesson"), ("week",)):
+    for kinds in (("module", *LESSON_KINDS), ("week",)):
         pages = list(filter(site.privacy.is_listed, site.course.of_kind(*kinds)))
         found.update(pairwise(pages))
     return found

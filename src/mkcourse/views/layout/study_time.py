@@ -13,7 +13,7 @@ _DURATION = re.compile(
 
 
 def listed_lessons(site: Site, pages: Iterable[Page]) -> list[Page]:
-    return [page for page in pages if page.kind == "lesson" and site.privacy.is_listed(page)]
+    return [page for page in pages if page.traits.is_lesson and site.privacy.is_listed(page)]
 
 
 def time_of(site: Site, page: Page) -> str:

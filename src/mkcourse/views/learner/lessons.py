@@ -9,5 +9,5 @@ def lessons(site: Site) -> list[Page]:
     return [
         page
         for page in site.pages
-        if page.kind == "lesson" or (page.kind == "module" and not site.course.members(page))
+        if page.traits.is_lesson or (page.kind == "module" and not site.course.members(page))
     ]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from mkcourse.course.kinds import LESSON_KINDS
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.views.writers.base import Writer
@@ -44,7 +45,7 @@ def _needs(site: Site) -> dict[Page, list[Page]]:
     return {
         page: sorted(set(stated.get(page, ())), key=lambda other: other.position)
         for page in filter(privacy.is_listed, course.pages.values())
-        if page.kind in ("module", "lesson") or page in needed or stated.get(page)
+        if page.kind in ("module", *LESSON_KINDS) or page in needed or stated.get(page)
     }
 
 
