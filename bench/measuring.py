@@ -16,6 +16,8 @@ import httpx
 import psutil
 
 PATIENCE_SECONDS = 90
+# Installed packages have their bytecode, and so should a checkout.
+_ENVIRONMENT = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ def median(measures: list[Measure]) -> Measure:
 
 def _start(root: Path, command: list[str]) -> subprocess.Popen[bytes]:
     with (root.parent / "log.txt").open("wb") as log:
-        return subprocess.Popen(command, cwd=root, stdout=log, stderr=log)
+        return subprocess.Popen(command, cwd=root, stdout=log, stderr=log, env=_ENVIRONMENT)
 
 
 def run(root: Path, command: list[str]) -> Measure:

@@ -41,8 +41,10 @@ def installation() -> str:
 @cache
 def software_digest() -> str:
     """A digest of the installed packages and of mkcourse's own source."""
-    package = Path(__file__).parent
-    sources = sorted([*package.rglob("*.py"), *package.glob("markup/math/*.js")])
+    sources = []
+    for parent, folders, files in os.walk(Path(__file__).parent):
+        folders[:] = sorted(set(folders) - {"__pycache__", "scripts", "vendor"})
+        sources += [Path(parent, name) for name in sorted(files) if name.endswith((".py", ".js"))]
     return digest(installation(), *map(Path.read_bytes, sources))
 
 

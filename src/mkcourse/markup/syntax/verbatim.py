@@ -8,10 +8,11 @@ from mkcourse.markup.placeholders import Placeholder
 from mkcourse.markup.scanner import Scanner, syntax
 
 _IN_URL = r"[^\s<>\[\]()`|\"\x02“”’—\u3000-\u303f\uff00-\uffef]"  # nor Chinese punctuation
-# Chinese and Japanese have no spaces, so their text may follow an address directly.
+# Chinese and Japanese have no spaces, so their text may follow an address directly. Such wide
+# ranges are slow to compile, so they wait for their first use.
 _UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff]"
-_TEXT_AFTER_HOST = re.compile(rf"https?://[\w.-]*?[a-zA-Z0-9](?={_UNSPACED})")
-_TEXT_AFTER_PATH = re.compile(rf".*?[a-zA-Z0-9](?={_UNSPACED})")
+_TEXT_AFTER_HOST = rf"https?://[\w.-]*?[a-zA-Z0-9](?={_UNSPACED})"
+_TEXT_AFTER_PATH = rf".*?[a-zA-Z0-9](?={_UNSPACED})"
 _ATTRIBUTES = (
     r":| *(?:[.#][^\W\d]|[.#]\w+ *\}|[\w:-]+=|data-"
     r"|(?:autoplay|controls|download|hidden|loop|muted|open)\b)"
@@ -64,8 +65,10 @@ def web_address(scanner: Scanner, found: re.Match[str]) -> int | None:
     before, typed = scanner.text[max(start - 1, 0) : start], scanner.text[start : found.end()]
     if before.isascii() and before.isalnum():
         return None
-    ending = _TEXT_AFTER_PATH if re.match(_UNSPACED, before) else _TEXT_AFTER_HOST
-    typed = (ending.match(typed) or [typed])[0].rstrip(".,:;!?*_~'")
+    if not typed.isascii():
+        ending = _TEXT_AFTER_PATH if re.match(_UNSPACED, before) else _TEXT_AFTER_HOST
+        typed = (re.match(ending, typed) or [typed])[0]
+    typed = typed.rstrip(".,:;!?*_~'")
     url = re.sub(r"\\(?=\W|_)", "", typed).replace("&amp;", "&")
     target = Url(url, scanner.context.page_source.path, scanner.location(start))
     return scanner.hold(start, start + len(typed), node=Link(target, {}, (escape(url),)))
