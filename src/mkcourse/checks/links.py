@@ -154,4 +154,14 @@ def _stale_number(site: Site, text: Parts, target: Page, at: Location) -> Iterat
             yield STALE_NUMBER.at(at, message, hint)
 
 
+def linked_paths(site: Site, page: Page) -> Iterator[tuple[str, Location, Visibility]]:
+    """The path of each page or file that the page links to, and where it does so."""
+    for reference, visibility in site.nodes(page, CrossReference):
+        if named := site.course.find(reference.name):
+            yield named.path, reference.location, visibility
+    for address, visibility in site.nodes(page, Url):
+        if isinstance(target := site.urls.resolve(address), InternalUrl):
+            yield target.page.path if target.page else target.path, address.location, visibility
+
+
 CHECKS = Checks(page=[addresses, references, embeds])

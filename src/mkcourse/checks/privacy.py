@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mkcourse.checks import Checks
-from mkcourse.checks.links import PRIVATE_TARGET
+from mkcourse.checks.links import PRIVATE_TARGET, linked_paths
 from mkcourse.course.documents import is_markdown
 from mkcourse.course.kinds import MEMBER_KINDS
 from mkcourse.course.model import Page
@@ -15,10 +15,9 @@ from mkcourse.files import PAGE_MEGABYTES, read_text
 from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
-from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import CrossReference, Embed, Url
+from mkcourse.markup.nodes import Embed
 from mkcourse.notebooks.model import Run
-from mkcourse.notebooks.private_code import learner_copy, private_code
+from mkcourse.notebooks.private_code import distinct_lines, learner_copy, private_code
 from mkcourse.solution_titles import names_a_solution
 
 NAMED_AS_SOLUTION = Rule(
@@ -61,7 +60,7 @@ def _private_includes(site: Site, page: Page) -> Iterator[Finding]:
     secrets = {path: found for path in document.includes if (found := _private_lines(site, path))}
     if not secrets:
         return
-    shown = _lines(split_markdown(site, page.path, site.learners_see).visible)
+    shown = distinct_lines(split_markdown(site, page.path, site.learners_see).visible)
     for line in (line for span in document.page_source.body for line in span.lines()):
         text = " ".join(line.split())
         if text in shown and text in secrets.get(line.location.path, ()):
@@ -79,11 +78,11 @@ def _private_lines(site: Site, path: str) -> set[str]:
         return set()
     page = site.course.pages.get(path)
     if page and page.state != "published":
-        return _lines(text)
+        return distinct_lines(text)
     if page and is_markdown(path):
         split = split_markdown(site, path, site.learners_see)
         private = "\n".join(each.span.text for each in split.private)
-        return _lines(private) - _lines(split.visible)
+        return distinct_lines(private) - distinct_lines(split.visible)
     if is_markdown(path):
         return _private_in_fragment(site, path, text)
     file, in_cells = site.project.root / path, frozenset[str]()
@@ -93,7 +92,7 @@ def _private_lines(site: Site, path: str) -> set[str]:
         )
     copy = None if "solution" in site.learners_see else learner_copy(path, file)[0]
     public = text if copy is None else copy.decode(errors="replace")
-    return (_lines(text) - _lines(public)) | in_cells
+    return (distinct_lines(text) - distinct_lines(public)) | in_cells
 
 
 def _private_in_fragment(site: Site, path: str, text: str) -> set[str]:
@@ -103,19 +102,17 @@ def _private_in_fragment(site: Site, path: str, text: str) -> set[str]:
 
     document = parse_markdown(site.project, site.settings, path, path, text)
     if document.front.status == "draft" or document.front.release:
-        return _lines(text)
+        return distinct_lines(text)
     if "solution" in site.learners_see or not document.is_read:
         return set()
     lines = document.page_source.body[0].lines()
     with suppress(InputError):  # the page that includes it says so
         private = private_lines(parse(lines), lines, lambda line: True, is_deck=False)
         public = (line for index, line in enumerate(lines) if index not in private)
-        return _lines("\n".join(lines[index] for index in private)) - _lines("\n".join(public))
+        return distinct_lines("\n".join(lines[index] for index in private)) - distinct_lines(
+            "\n".join(public)
+        )
     return set()
-
-
-def _lines(text: str) -> set[str]:
-    return {" ".join(line.split()) for line in text.split("\n")} - {""}
 
 
 def _early_embeds(site: Site, page: Page) -> Iterator[Finding]:
@@ -153,13 +150,8 @@ def _linked_in_public(site: Site) -> set[str]:
         if _is_named_as_solution(site, page.path):
             continue
         paths |= {notebook.path for notebook in site.course.notebooks_of(page)}
-        for address, visibility in site.nodes(page, Url):
-            target = visibility in site.learners_see and site.urls.resolve(address)
-            if isinstance(target, InternalUrl):
-                paths.add(target.page.path if target.page else target.path)
-        for reference, visibility in site.nodes(page, CrossReference):
-            if visibility in site.learners_see and (named := site.course.find(reference.name)):
-                paths.add(named.path)
+        links = linked_paths(site, page)
+        paths |= {path for path, _, visibility in links if visibility in site.learners_see}
     return paths - {""}
 
 

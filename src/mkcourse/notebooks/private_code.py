@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -56,12 +56,15 @@ def private_code(
             text = (root / path).read_text(encoding="utf-8-sig", errors="replace")
             shown = text if "solution" in visible else learner_text(path, text).text
             pairs.append((text, shown if path in needed else ""))
-    private = {line for text, shown in pairs if text != shown for line in _lines(text)}
-    return frozenset(private and private - {line for _, shown in pairs for line in _lines(shown)})
+    private = {line for text, shown in pairs if text != shown for line in distinct_lines(text)}
+    return frozenset(
+        private and private - {line for _, shown in pairs for line in distinct_lines(shown)}
+    )
 
 
-def _lines(text: str) -> Iterator[str]:
-    return filter(None, (" ".join(line.split()) for line in text.split("\n")))
+def distinct_lines(text: str) -> set[str]:
+    """The lines that are not blank, with their spaces collapsed."""
+    return {" ".join(line.split()) for line in text.split("\n")} - {""}
 
 
 def _nowhere(line: int) -> Location:

@@ -12,7 +12,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from mkdocs.structure.files import Files
 
-from mkcourse.checks.links import PRIVATE_TARGET
+from mkcourse.checks.links import PRIVATE_TARGET, linked_paths
 from mkcourse.checks.runner import check_site
 from mkcourse.checks.source_lines import SourceLines
 from mkcourse.course.documents import is_markdown
@@ -23,8 +23,8 @@ from mkcourse.findings import Finding, Location, Rule
 from mkcourse.hook.pages import CoursePage, markdown_uri
 from mkcourse.linking.privacy import Privacy
 from mkcourse.linking.site import Site
-from mkcourse.linking.urls import BROKEN_LINK, InternalUrl
-from mkcourse.markup.nodes import CrossReference, Private, Url
+from mkcourse.linking.urls import BROKEN_LINK
+from mkcourse.markup.nodes import Private, Url
 from mkcourse.markup.syntax.brackets import MISSING_LABEL
 
 TAKEN_PAGE = Rule("taken-page", "error", "A page that another plugin renders would leak or break.")
@@ -104,7 +104,7 @@ def _links_to_withheld(site: Site) -> Iterator[Finding]:
     """What is withheld is settled before plugins run, so a link that one adds cannot publish it."""
     wanted = site.privacy.withheld - Privacy(site).withheld
     for page in filter(site.privacy.is_published, site.pages if wanted else ()):
-        for path, at, visibility in _links(site, page):
+        for path, at, visibility in linked_paths(site, page):
             if path in wanted and visibility in site.learners_see:
                 message = f"A plugin links to `{path}`, which the course's own pages keep private."
                 yield PRIVATE_TARGET.at(at, message, "Type a link to it in a published page.")
@@ -124,7 +124,7 @@ def _taken_pages(site: Site, files: Files) -> Iterator[Finding]:
             message = "Another plugin renders this page, and would publish its solution."
             yield TAKEN_PAGE.at(Location(page.path), message, "Move the solution to a lesson.")
     for page in (page for page in site.pages if moved and page.path not in moved):
-        for path, at, visibility in _links(site, page):
+        for path, at, visibility in linked_paths(site, page):
             if path in moved and visibility in site.readers_see:
                 message = f"Another plugin moves `{path}`, so this link would be dead."
                 yield TAKEN_PAGE.at(at, message, f"Link to its address, `/{moved[path]}`.")
@@ -141,13 +141,3 @@ def _late_front_matter(page: Page, meta: Mapping[str, Any]) -> Iterator[Finding]
             message = f"Another plugin sets `{key}`, too late to keep this page back."
             hint = "Type it in the page's front matter, or in that of its folder's `index.md`."
             yield TAKEN_PAGE.at(Location(page.path), message, hint)
-
-
-def _links(site: Site, page: Page) -> Iterator[tuple[str, Location, Visibility]]:
-    """The path of each page or file that the page links to, and where it does so."""
-    for reference, visibility in site.nodes(page, CrossReference):
-        if named := site.course.find(reference.name):
-            yield named.path, reference.location, visibility
-    for address, visibility in site.nodes(page, Url):
-        if isinstance(target := site.urls.resolve(address), InternalUrl):
-            yield target.page.path if target.page else target.path, address.location, visibility
