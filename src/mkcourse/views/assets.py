@@ -1,12 +1,13 @@
 """Our styles, scripts and fonts. A page links only to those that it uses."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
 from markupsafe import Markup
 
+from mkcourse.linking.site import Site
 from mkcourse.views.writers.base import Writer
 from mkcourse.web.templating import FOLDER
 
@@ -18,18 +19,32 @@ _FOR_THE_BUILD_ONLY = {"katex.min.js"}
 _COMMENT_OR_INDENT = re.compile(rb"/\* .*? \*/|^\s+", re.DOTALL | re.MULTILINE)
 _CUSTOM_ELEMENT = re.compile(r"<course-([a-z-]+)")
 
+# The large folders of `web/vendor`, each with whether a site uses it. Only then is it published.
+OPTIONAL: Mapping[str, Callable[[Site], bool]] = {}
+
 
 @cache
 def asset_files() -> Mapping[str, Path | bytes]:
     """Our asset files, or their bytes, by path in the site. Every course gets the same."""
-    files = [file for name in ("scripts", "vendor") for file in (FOLDER / name).rglob("*")]
-    copied: dict[str, Path | bytes] = {
-        _uri(file): file
-        for file in files
-        if file.is_file() and file.name not in _FOR_THE_BUILD_ONLY
-    }
+    vendored = [each for each in (FOLDER / "vendor").iterdir() if each.name not in OPTIONAL]
     sheets = {STYLE_SHEET: "styles", DECK_STYLE_SHEET: "styles/deck"}
-    return copied | {uri: _concatenated(folder) for uri, folder in sheets.items()}
+    joined = {uri: _concatenated(folder) for uri, folder in sheets.items()}
+    return {**_files_in(FOLDER / "scripts", *vendored), **joined}
+
+
+def optional_files(site: Site) -> Mapping[str, Path]:
+    """The files of the optional libraries that this site uses, by path in the site."""
+    return _files_in(*(FOLDER / "vendor" / name for name, uses in OPTIONAL.items() if uses(site)))
+
+
+def optional_file_at(site: Site, uri: str) -> Path | None:
+    is_vendored = uri.startswith(f"{ASSETS_FOLDER}/vendor/")
+    return site.derived(optional_files).get(uri) if is_vendored else None
+
+
+def _files_in(*folders: Path) -> dict[str, Path]:
+    files = (file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file())
+    return {_uri(file): file for file in files if file.name not in _FOR_THE_BUILD_ONLY}
 
 
 def _uri(file: Path) -> str:

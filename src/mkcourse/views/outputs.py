@@ -14,7 +14,7 @@ from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES, InternalUrl
 from mkcourse.markup.nodes import Url
 from mkcourse.notebooks.private_code import learner_copy
-from mkcourse.views.assets import asset_files
+from mkcourse.views.assets import asset_files, optional_file_at, optional_files
 from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
 from mkcourse.views.downloads.notebooks import download_at, download_uris
 from mkcourse.views.learner.questions import index_at, index_uris
@@ -102,6 +102,7 @@ class OutputKind(NamedTuple):
 # Where two have a file at one path, the earlier wins.
 OUTPUTS = (
     OutputKind(lambda site: asset_files(), lambda site, uri: asset_files().get(uri)),
+    OutputKind(lambda site: site.derived(optional_files), optional_file_at),
     OutputKind(feeds, _feed_at),
     OutputKind(download_uris, download_at),
     OutputKind(index_uris, index_at),

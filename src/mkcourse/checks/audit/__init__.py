@@ -17,7 +17,7 @@ from mkcourse.findings import Finding, Location, Rule
 from mkcourse.linking.private_text import PrivateText
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES
-from mkcourse.views.assets import asset_files
+from mkcourse.views.assets import asset_files, optional_file_at
 
 LEAK = Rule("leak", "error", "A file of the built site has text that only private sources hold.")
 
@@ -34,7 +34,7 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
         in_files: dict[tuple[str, bool], set[Phrase]] = defaultdict(set)
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
             uri = file.relative_to(folder).as_posix()
-            if _is_installed_file(uri, file):
+            if _is_installed_file(site, uri, file):
                 continue
             is_copy = uri in copied or uri.startswith(LINKED_FILES) or uri.endswith(_LIBRARIES)
             for name, text in texts_in(uri, file):
@@ -63,9 +63,10 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
             yield _finding(sorted(leaks), leaks[min(leaks)])
 
 
-def _is_installed_file(uri: str, file: Path) -> bool:
+def _is_installed_file(site: Site, uri: str, file: Path) -> bool:
     """Whether it is one of our own or Material's static files, byte for byte."""
-    source = asset_files().get(uri) or Path(str(files("material")), "templates", uri)
+    ours = asset_files().get(uri) or optional_file_at(site, uri)
+    source = ours or Path(str(files("material")), "templates", uri)
     if isinstance(source, bytes):
         return source == file.read_bytes()
     return source.is_file() and filecmp.cmp(source, file, shallow=False)
