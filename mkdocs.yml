@@ -60,6 +60,7 @@ nav:
       - guide/math.md
       - guide/citations.md
       - guide/notebooks.md
+      - guide/outputs.md
       - guide/caching.md
       - guide/decks.md
       - guide/learners.md
