@@ -31,7 +31,7 @@ def _ids_by_title(site: Site) -> dict[str, str]:
 
 def _notebook_hint(site: Site, name: str) -> str:
     """Suggests a notebook. Names are compared without `.ipynb`, which makes any two look alike."""
-    ids = {page.id.rpartition(".")[0]: page.id for page in site.course.of_kind("notebook")}
+    ids = {p.id.rpartition(".")[0]: p.id for p in site.course.pages.values() if p.is_notebook}
     meant = closest(name.rpartition(".")[0] or name, ids)
     return f"Did you mean `{ids[meant]}`?" if meant else "Notebooks belong in `notebooks/`."
 
@@ -84,7 +84,7 @@ def embeds(site: Site, page: Page) -> Iterator[Finding]:
         if not notebook:
             yield _no_notebook(site, embed)
         elif embedded := site.embedded(embed, page):
-            is_secret = embedded.visibility not in site.learners_see
+            is_secret = embedded.visibility not in site.learners_see(notebook)
             if _is_public(site, page, visibility) and (is_secret or notebook.state != "published"):
                 message = f"This would publish `{embed.label}`, which is private in its notebook."
                 hint = "Embed it in a `??? solution` block."
@@ -118,7 +118,7 @@ def _no_output(embed: Embed, notebook: Page, document: Document) -> Iterator[Fin
 
 
 def _is_public(site: Site, page: Page, visibility: Visibility) -> bool:
-    return visibility in site.learners_see and site.privacy.is_published(page)
+    return visibility in site.learners_see(page) and site.privacy.is_published(page)
 
 
 def _check_target(
@@ -136,7 +136,7 @@ def _check_target(
         meant = closest(anchor, targets.names)
         hint = f"Did you mean `#{meant}`?" if meant else "Was its heading renamed?"
         yield BROKEN_ANCHOR.at(at, f"`{target.path}` has no anchor `#{anchor}`.", hint)
-    elif found.visibility not in site.learners_see and _is_public(site, page, visibility):
+    elif found.visibility not in site.learners_see(target) and _is_public(site, page, visibility):
         message = f"`#{anchor}` is in a part of its page that is not published."
         yield PRIVATE_TARGET.at(at, message, "Link to something outside the solution.")
 

@@ -45,10 +45,12 @@ def privacy(site: Site) -> Iterator[Finding]:
     for page in filter(site.privacy.is_published, site.course.pages.values()):
         yield from _private_includes(site, page)
         yield from _early_embeds(site, page)
-        if "solution" not in site.learners_see:
+        if "solution" not in site.learners_see(page):
             yield from _titled_cells(site, page)
-    if "solution" not in site.learners_see:
-        files = _published_files(site)
+    if not site.settings.publish_solutions or not all(
+        page.publishes_solutions for page in site.course.pages.values()
+    ):
+        files = [p for p in _published_files(site) if not site.privacy.publishes_solutions_in(p)]
         yield from _named_as_solutions(site, files)
         for path in files:
             yield from learner_copy(path, site.project.root / path)[1]
@@ -60,7 +62,7 @@ def _private_includes(site: Site, page: Page) -> Iterator[Finding]:
     secrets = {path: found for path in document.includes if (found := _private_lines(site, path))}
     if not secrets:
         return
-    shown = distinct_lines(split_markdown(site, page.path, site.learners_see).visible)
+    shown = distinct_lines(split_markdown(site, page.path, site.learners_see(page)).visible)
     for line in (line for span in document.page_source.body for line in span.lines()):
         text = " ".join(line.split())
         if text in shown and text in secrets.get(line.location.path, ()):
@@ -80,7 +82,7 @@ def _private_lines(site: Site, path: str) -> set[str]:
     if page and page.state != "published":
         return distinct_lines(text)
     if page and is_markdown(path):
-        split = split_markdown(site, path, site.learners_see)
+        split = split_markdown(site, path, site.learners_see(page))
         private = "\n".join(each.span.text for each in split.private)
         return distinct_lines(private) - distinct_lines(split.visible)
     if is_markdown(path):
@@ -88,9 +90,9 @@ def _private_lines(site: Site, path: str) -> set[str]:
     file, in_cells = site.project.root / path, frozenset[str]()
     if page:
         in_cells = private_code(
-            site.documents[path].notebook, Run(), site.project.root, site.learners_see
+            site.documents[path].notebook, Run(), site.project.root, site.learners_see(page)
         )
-    copy = None if "solution" in site.learners_see else learner_copy(path, file)[0]
+    copy = None if site.privacy.publishes_solutions_in(path) else learner_copy(path, file)[0]
     public = text if copy is None else copy.decode(errors="replace")
     return (distinct_lines(text) - distinct_lines(public)) | in_cells
 
@@ -103,7 +105,7 @@ def _private_in_fragment(site: Site, path: str, text: str) -> set[str]:
     document = parse_markdown(site.project, site.settings, path, path, text)
     if document.front.status == "draft" or document.front.release:
         return distinct_lines(text)
-    if "solution" in site.learners_see or not document.is_read:
+    if site.privacy.publishes_solutions_in(path) or not document.is_read:
         return set()
     lines = document.page_source.body[0].lines()
     with suppress(InputError):  # the page that includes it says so
@@ -118,7 +120,9 @@ def _private_in_fragment(site: Site, path: str, text: str) -> set[str]:
 def _early_embeds(site: Site, page: Page) -> Iterator[Finding]:
     for embed, visibility in site.nodes(page, Embed):
         notebook = site.notebook_of(embed, page)
-        is_public = visibility in site.learners_see and notebook and notebook.state == "published"
+        is_public = (
+            visibility in site.learners_see(page) and notebook and notebook.state == "published"
+        )
         if is_public and notebook and not site.privacy.is_published(notebook):
             message = f"`{notebook.id}` is the notebook of a page that is not published yet."
             hint = "Name it as this page's `notebook` too, or embed from another notebook."
@@ -138,7 +142,7 @@ def _published_files(site: Site) -> list[str]:
     project = site.project
     paths = {path for path, uri in site.files.items() if path == project.in_docs(uri)}
     for page in filter(site.privacy.is_published, site.course.pages.values()):
-        paths |= site.inputs(site.documents[page.path], site.learners_see)
+        paths |= site.inputs(site.documents[page.path], site.learners_see(page))
     paths |= site.derived(_linked_in_public)
     return sorted(paths - site.privacy.withheld - site.course.pages.keys())
 
@@ -151,12 +155,13 @@ def _linked_in_public(site: Site) -> set[str]:
             continue
         paths |= {notebook.path for notebook in site.course.notebooks_of(page)}
         links = linked_paths(site, page)
-        paths |= {path for path, _, visibility in links if visibility in site.learners_see}
+        paths |= {path for path, _, visibility in links if visibility in site.learners_see(page)}
     return paths - {""}
 
 
 def _named_as_solutions(site: Site, files: list[str]) -> Iterator[Finding]:
-    pages = (p.path for p in site.course.pages.values() if site.privacy.is_published(p))
+    published = filter(site.privacy.is_published, site.course.pages.values())
+    pages = (page.path for page in published if not page.publishes_solutions)
     meant = site.derived(_linked_in_public) | site.privacy.in_nav
     for path in (*files, *pages):
         if path not in meant and not path.endswith("/") and _is_named_as_solution(site, path):

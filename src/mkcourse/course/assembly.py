@@ -16,7 +16,6 @@ from mkcourse.course.model import GENERATED, Course, Page
 from mkcourse.course.numbering import TypedNaming, name_pages
 from mkcourse.course.outline import NavEntry, page_entries
 from mkcourse.course.project import Project
-from mkcourse.course.semester import Semester
 from mkcourse.course.settings import Settings
 from mkcourse.course.states import States
 from mkcourse.findings import Finding
@@ -45,7 +44,7 @@ def assemble(
 
     indexes = {_folder(d.uri): d for d in ordered if is_index(d.uri)}
     around = {document.path: _indexes_around(document, indexes) for document in ordered}
-    term = Semester(settings.term_start, settings.timezone)
+    term = settings.semester
     states = States(project, term, time())
     publications = {d.path: states.of(d.front, [m.front for m in around[d.path]]) for d in ordered}
     namings = name_pages(
@@ -62,6 +61,7 @@ def assemble(
         front, path = document.front, document.path
         named, (state, release) = namings[path], publications[path]
         date = front.date or _default_date(document, named.number)
+        solutions = states.moment(front.solutions)
         pages[path] = Page(
             path=path,
             uri=document.uri,
@@ -76,6 +76,11 @@ def assemble(
             state=state,
             date=term.resolve(date) if date else None,
             release=release,
+            deadline=term.resolve(front.deadline) if front.deadline else None,
+            solutions=solutions,
+            publishes_solutions=(
+                not states.is_ahead(solutions) if solutions else settings.publish_solutions
+            ),
             module=None,
             front=front,
         )
@@ -84,8 +89,8 @@ def assemble(
             pages[path] = replace(page, module=pages[around[path][0].path])
     findings += states.unknown_statuses(document.front for document in ordered)
     findings += date_findings(pages.values(), term)
-    waiting = [page.release for page in pages.values() if page.state == "unreleased"]
-    next_release = min(map(term.timestamp, filter(None, waiting)), default=math.inf)
+    moments = (when for page in pages.values() for when in (page.release, page.solutions) if when)
+    next_release = min(map(term.timestamp, filter(states.is_ahead, moments)), default=math.inf)
     return Course(pages, entries, tuple(findings), next_release)
 
 
@@ -155,7 +160,7 @@ def _indexes_around(document: Document, indexes: Mapping[str, Document]) -> list
     """The index pages that this page waits for, nearest first.
 
     A module holds all pages in its folder, and any other index page those that have no kind. A
-    module that is the home page holds only modules, lessons and decks.
+    module that is the home page holds only modules and their members.
     """
     kind = document.front.kind or ""
     is_content = kind == "module" or KINDS.get(kind, ORDINARY).in_module

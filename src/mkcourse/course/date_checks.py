@@ -19,9 +19,7 @@ LAST_WEEK = 99  # a date beyond it stands for "never", and belongs to no term
 def date_findings(pages: Collection[Page], semester: Semester) -> Iterator[Finding]:
     first_day = _first_typed_day(pages)
     for page in pages:
-        for key, typed in {"date": page.front.date, "release": page.front.release}.items():
-            if not typed:
-                continue
+        for key, typed in page.front.typed_dates().items():
             at = page.locate(key)
             if isinstance(typed.day, SemesterDay) and not semester.start:
                 message = f"`{typed}` is counted from `term_start`, which is not set."

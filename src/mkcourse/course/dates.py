@@ -16,6 +16,13 @@ _TIME = re.compile(
     re.I,
 )
 _OFFSET = re.compile(r"(?:Z|UTC|GMT)?(?: ?([+-])([01]?[0-9])(?::?([0-5][0-9]))?)?", re.I)
+_DAY, _YEAR = r"[0-9]{1,2}(?:st|nd|rd|th|\.)?", r",? [0-9]{4}"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_ONE_DAY = re.compile(
+    rf"week ?[0-9].*|(?:(?:{'|'.join(day[:3] for day in WEEKDAYS)})[a-z]*,? )?"
+    rf"(?:week ?[0-9]+|[0-9]+(?:[-/.][0-9]+){{2}}|(?:{_DAY} {_MONTH}|{_MONTH} {_DAY}){_YEAR})",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +57,11 @@ def read_date(text: str) -> TypedDate:
     if found := _TIME.search(text):
         text, time = text[: found.start()], _time(found)
     return TypedDate(_term_day(text) if "week" in text.lower() else read_day(text), time)
+
+
+def names_a_day(text: str) -> bool:
+    """Whether `text` is meant as one day, right or wrong, unlike "Spring 2027" or "3-5 May"."""
+    return bool(_ONE_DAY.fullmatch(_TIME.sub("", " ".join(text.split()))))
 
 
 def read_day(text: str) -> datetime.date:

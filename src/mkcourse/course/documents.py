@@ -93,7 +93,9 @@ def make_document(
     options = None
     if front.kind == "deck" and notebook.front_matter_start:
         options = SourceSpan(notebook.front_matter, notebook.front_matter_start)
-    source = PageSource(path, front.kind, tuple(body), front.spans(), options, embeds)
+    source = PageSource(
+        path, front.kind, tuple(body), front.spans(), options, embeds, bool(front.solutions)
+    )
     return Document(uri, front, notebook, source, run, display, frozenset(includes), (*findings,))
 
 

@@ -16,7 +16,8 @@ MISSPELT_KEY = Rule("misspelt-key", "warning", "A key or setting is nearly one o
 MISSPELT_PRIVACY = Rule("misspelt-privacy", "error", "A slip would publish something private.")
 
 OTHER_TOOLS_KEYS = {"resources", "subtitle", "updated", "timeout", "timer", "stats"}
-COURSE_PAGES_ONLY = {"number", "source", "date", "reading"}  # other plugins use these names too
+# Other plugins use these names too.
+COURSE_PAGES_ONLY = {"number", "source", "date", "reading", "points"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +56,11 @@ class FrontMatter:
     stage: str = ""
     covers: tuple[LocatedName, ...] = ()
     due: tuple[SourceSpan, ...] = ()
+    deadline: dates.TypedDate | None = None  # an assignment's `due`, which is a date
+    points: float | None = None
     status: str = ""  # in lower case; `states.py` knows which there are
     release: dates.TypedDate | None = None
+    solutions: dates.TypedDate | None = None
     locations: Mapping[str, Location] = field(default_factory=dict)
     data: Mapping[str, Any] = field(default_factory=dict)  # all of it, for themes and plugins
     findings: tuple[Finding, ...] = ()
@@ -65,6 +69,11 @@ class FrontMatter:
         """The keys that hold Markdown."""
         summary, lead = ((span,) if span else () for span in (self.summary, self.lead))
         return {"summary": summary, "lead": lead, "outcomes": self.outcomes, "due": self.due}
+
+    def typed_dates(self) -> dict[str, dates.TypedDate]:
+        """The dates that it has, by their keys."""
+        found = {"date": self.date, "release": self.release, "due": self.deadline}
+        return {key: date for key, date in (found | {"solutions": self.solutions}).items() if date}
 
     def given(self, key: str) -> Any:
         """The value of a key that has no reader."""
@@ -101,6 +110,18 @@ def _date(value: YamlValue) -> dates.TypedDate:
         return dates.read_date(value.text())
     except ValueError as error:
         raise value.error(str(error), dates.HINT) from None
+
+
+def _talk_date(value: YamlValue) -> dates.TypedDate | None:
+    """A deck's date may be free text, such as "Spring 2027", which is not scheduled."""
+    return _date(value) if dates.names_a_day(str(value.data)) else None
+
+
+def _points(value: YamlValue) -> float:
+    found = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,2})?)(?: ?(?:points?|pts?))?", value.text())
+    if not found:
+        raise value.error(f"`{value.text()}` is not a number of points.", "Write `points: 20`.")
+    return float(found[1])
 
 
 def _names(value: YamlValue) -> tuple[LocatedName, ...]:
@@ -161,9 +182,13 @@ READERS: dict[str, Callable[[YamlValue], Any]] = {
     "due": _spans,
     "status": lambda value: value.text().lower(),
     "release": _date,
+    "solutions": _date,
+    "points": _points,
 }
-# These hold the page back, so that silencing the error publishes nothing.
-_IF_UNREADABLE = {"status": "draft", "release": dates.NEVER}
+# The keys that one kind of page reads in its own way, each with its field and its reader.
+_BY_KIND = {("assignment", "due"): ("deadline", _date), ("deck", "date"): ("date", _talk_date)}
+# These hold the page or its solutions back, so that silencing the error publishes nothing.
+_IF_UNREADABLE = {"status": "draft", "release": dates.NEVER, "solutions": dates.NEVER}
 
 
 def read_front_matter(span: SourceSpan | None, default_kind: str | None) -> FrontMatter:
@@ -179,14 +204,14 @@ def read_front_matter(span: SourceSpan | None, default_kind: str | None) -> Fron
     found: dict[str, Any] = {"kind": default_kind}
     findings = []
     ignored = set() if default_kind or "kind" in values else COURSE_PAGES_ONLY
-    if str(_given(data, "kind") or default_kind).lower() == "deck":
-        ignored = {"date"}  # a talk's date is free text, such as "Spring 2027"
+    kind = str(_given(data, "kind") or default_kind).strip().lower()
     for key, value in values.items():
         if key not in READERS:
-            findings += _misspelt(key, value)
+            findings += _misspelt(key, value, kind)
         elif value.data and key not in ignored:
+            name, read = _BY_KIND.get((kind, key), (key, READERS[key]))
             try:
-                found[key] = READERS[key](value)
+                found[name] = read(value)
             except InputError as error:
                 findings.append(error.finding)
                 found |= {key: _IF_UNREADABLE[key]} if key in _IF_UNREADABLE else {}
@@ -201,10 +226,14 @@ def read_front_matter(span: SourceSpan | None, default_kind: str | None) -> Fron
     return FrontMatter(**found, locations=locations, data=data, findings=tuple(findings))
 
 
-def _misspelt(key: str, value: YamlValue) -> list[Finding]:
+def _misspelt(key: str, value: YamlValue, kind: str) -> list[Finding]:
     meant = None if key in OTHER_TOOLS_KEYS else near_miss(key, READERS)
     if re.fullmatch(r"released?[-_ ]?(date|day|time|on|at)", key):
         meant = "release"
+    if re.fullmatch(r"solutions?[-_ ]?(date|day|time|on|at|from|released?)", key):
+        meant = "solutions"
+    if re.fullmatch(r"due[-_ ]?(date|day|time|on|at|by)|deadline", key) and kind == "assignment":
+        meant = "due"
     if not meant:
         return []
     rule = MISSPELT_PRIVACY if meant in ("release", "status") else MISSPELT_KEY

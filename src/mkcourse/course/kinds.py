@@ -11,7 +11,6 @@ class Kind:
     in_module: bool = False  # it belongs to the module whose folder holds it
     is_lesson: bool = False  # it is a step of the course, with a done box, a study time and goals
     is_resource: bool = False  # a LearningResource, for search engines
-    is_download: bool = False  # learners can take its cells away as a notebook
     needs_public_use: bool = False  # it is withheld if only private or unreleased text links to it
     header: str = ""  # a template that ends the page's header
     foot: str = ""  # a template that starts its footer
@@ -22,11 +21,13 @@ KINDS = {
     "lesson": Kind(is_numbered=True, is_resource=True, in_module=True, is_lesson=True),
     "week": Kind(is_numbered=True, is_resource=True, header="term/week.html"),
     "deck": Kind(is_numbered=True, is_resource=True, in_module=True),
+    "assignment": Kind(
+        is_numbered=True, is_resource=True, in_module=True, header="term/assignment.html"
+    ),
     "thread": Kind(foot="term/thread.html"),
     "glossary": Kind(),
     "notebook": Kind(
         is_resource=True,
-        is_download=True,
         needs_public_use=True,
         header="downloads/offer.html",
     ),

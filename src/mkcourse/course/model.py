@@ -1,9 +1,9 @@
 """The course model.
 
-A course is its pages in reading order. A page of a numbered kind (module, lesson, week, deck)
+A course is its pages in reading order. A page of a numbered kind (such as a lesson or a week)
 has a number, counted within its kind, unless it is a draft or opts out. A module is a folder's
-index page, and owns the lessons and decks in that folder. Pages name each other by id, never by
-number, so that numbers can be derived.
+index page, and owns that folder's lessons, decks and assignments. Pages name each other by id,
+never by number, so that numbers can be derived.
 """
 
 import datetime
@@ -18,6 +18,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from mkcourse.cache import digest
+from mkcourse.course.documents import is_markdown
 from mkcourse.course.front_matter import FrontMatter, LocatedName
 from mkcourse.course.kinds import KINDS, ORDINARY, Kind
 from mkcourse.course.listing import is_index
@@ -47,6 +48,9 @@ class Page:
     state: State
     date: datetime.date | None  # like `release`, a `datetime` if a time of day was typed
     release: datetime.date | None  # its own, or else that of the nearest module around it
+    deadline: datetime.date | None
+    solutions: datetime.date | None  # from when its solutions are published
+    publishes_solutions: bool  # by that date, or else by the course's `publish_solutions`
     module: "Page | None"
     front: FrontMatter
 
@@ -62,6 +66,11 @@ class Page:
     @property
     def is_index(self) -> bool:
         return is_index(self.uri)
+
+    @property
+    def is_notebook(self) -> bool:
+        """Whether its source is a notebook, which may be of the kind `assignment` too."""
+        return not is_markdown(self.uri)
 
     @property
     def is_generated(self) -> bool:
@@ -92,7 +101,7 @@ class Course:
     pages: Mapping[str, Page]  # by path, in reading order
     outline: tuple[NavEntry, ...]
     findings: tuple[Finding, ...]
-    next_release: float  # the Unix time at which the next page's state changes
+    next_release: float  # the Unix time at which the next page or solution is published
 
     def of_kind(self, *kinds: str) -> list[Page]:
         return [page for page in self.pages.values() if page.kind in kinds]
@@ -111,7 +120,7 @@ class Course:
         return [page for name in names if (page := self.find(name.text))]
 
     def notebook_candidates(self, name: str) -> list[Page]:
-        return [p for p in self._by_path_end.get(_normalised(name), []) if p.kind == "notebook"]
+        return [p for p in self._by_path_end.get(_normalised(name), []) if p.is_notebook]
 
     def notebooks_of(self, page: Page) -> list[Page]:
         """The notebooks that a page names under `notebook:`."""
@@ -119,7 +128,7 @@ class Course:
         return [pages[0] for pages in found if len(pages) == 1]
 
     def members(self, module: Page) -> list[Page]:
-        """A module's lessons and decks."""
+        """A module's lessons, decks and assignments."""
         return self._members.get(module, [])
 
     def dependants(self, page: Page) -> list[Page]:

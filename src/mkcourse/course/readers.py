@@ -46,7 +46,9 @@ def parse_markdown(
 def notebook_document(
     project: Project, uri: str, notebook: Notebook, run: Run, display: RenderedCells
 ) -> Document:
-    front = replace(_front_matter(notebook), kind="notebook", lead=_lead(notebook.cells))
+    front = notebook_front_matter(notebook)
+    kind = "assignment" if front.kind == "assignment" else "notebook"
+    front = replace(front, kind=kind, lead=_lead(notebook.cells))
     return make_document(project, uri, front, notebook, run, display)
 
 
@@ -58,7 +60,7 @@ def unreadable_document(path: str, uri: str, kind: str | None, finding: Finding)
     )
 
 
-def _front_matter(notebook: Notebook) -> FrontMatter:
+def notebook_front_matter(notebook: Notebook) -> FrontMatter:
     """The front matter in its first cell, with `status` and `release` from its metadata."""
     start = notebook.front_matter_start
     front = read_front_matter(SourceSpan(notebook.front_matter, start) if start else None, None)

@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from pathspec import GitIgnoreSpec
@@ -12,6 +13,7 @@ from mkcourse.course.dates import read_day
 from mkcourse.course.front_matter import MISSPELT_KEY
 from mkcourse.course.kinds import TYPED_KINDS
 from mkcourse.course.project import Project
+from mkcourse.course.semester import Semester
 from mkcourse.course.yaml_tree import BAD_VALUE
 from mkcourse.findings import Finding, Location, closest, did_you_mean
 from mkcourse.notebooks.model import Notebook
@@ -52,6 +54,10 @@ class Settings:
     saved_outputs: Callable[[str], bool] = _matches_nothing
     adapt_notebook: Callable[[Notebook], Notebook] = _unchanged  # to mkdocs-jupyter's options
     findings: tuple[Finding, ...] = ()
+
+    @cached_property
+    def semester(self) -> Semester:
+        return Semester(self.term_start, self.timezone)
 
 
 def _text(value: Any) -> str:

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from mkcourse.course.dates import TypedDate
 from mkcourse.course.front_matter import FrontMatter
 from mkcourse.course.model import State
 from mkcourse.course.project import Project
@@ -33,13 +34,19 @@ class States:
         """A page's state and release date. `modules` are those that hold it, nearest first."""
         fronts = (page, *modules)
         typed = next((front.release for front in fronts if front.release), None)
-        release = (self._semester.resolve(typed) or datetime.date.max) if typed else None
+        release = self.moment(typed)
         if any(front.status == "draft" or front.status not in self._known for front in fronts):
             return Publication("draft", release)
         if page.status == "planned":
             return Publication("planned", release)
-        is_waiting = release and self._semester.timestamp(release) > self._now
-        return Publication("unreleased" if is_waiting else "published", release)
+        return Publication("unreleased" if self.is_ahead(release) else "published", release)
+
+    def moment(self, typed: TypedDate | None) -> datetime.date | None:
+        """When something is published: never, if that cannot be worked out."""
+        return (self._semester.resolve(typed) or datetime.date.max) if typed else None
+
+    def is_ahead(self, when: datetime.date | None) -> bool:
+        return when is not None and self._semester.timestamp(when) > self._now
 
     def unknown_statuses(self, fronts: Iterable[FrontMatter]) -> Iterator[Finding]:
         for front in fronts:

@@ -35,7 +35,7 @@ class CoursePage(MkDocsPage):
         page = self.course_page
         site, is_typed = self._site_for(page.path), is_markdown(page.path) and not page.is_generated
         self.markdown = (
-            split_markdown(site, page.path, site.readers_see).visible if is_typed else ""
+            split_markdown(site, page.path, site.readers_see(page)).visible if is_typed else ""
         )
 
     def render(self, config: MkDocsConfig, files: Files) -> None:

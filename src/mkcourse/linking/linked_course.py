@@ -33,8 +33,13 @@ class Embedded:
     visibility: Visibility  # of its cell
 
 
-def learners_see(settings: Settings) -> frozenset[Visibility]:
-    return frozenset(["public", "solution"] if settings.publish_solutions else ["public"])
+_PUBLIC = frozenset[Visibility](["public"])
+_WITH_SOLUTIONS = frozenset[Visibility](["public", "solution"])
+_WITH_NOTES = frozenset[Visibility](["public", "solution", "notes"])
+
+
+def learners_see(publishes_solutions: bool) -> frozenset[Visibility]:
+    return _WITH_SOLUTIONS if publishes_solutions else _PUBLIC
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,15 +83,13 @@ class LinkedCourse:
     def urls(self) -> UrlResolver:
         return UrlResolver(self.project, self.course, self.files, self.generated_uris, self.paired)
 
-    @cached_property
-    def learners_see(self) -> frozenset[Visibility]:
-        return learners_see(self.settings)
+    def learners_see(self, page: Page) -> frozenset[Visibility]:
+        """Which parts of a page learners get, once the page itself is published."""
+        return learners_see(page.publishes_solutions)
 
-    @cached_property
-    def readers_see(self) -> frozenset[Visibility]:
+    def readers_see(self, page: Page) -> frozenset[Visibility]:
         """The same, for this build's audience."""
-        is_learner = self.project.audience == "learner"
-        return self.learners_see if is_learner else frozenset(["public", "solution", "notes"])
+        return self.learners_see(page) if self.project.audience == "learner" else _WITH_NOTES
 
     def inputs(self, document: Document, visible: Collection[Visibility]) -> frozenset[str]:
         """The files that its code reads, less those that only hidden cells need."""

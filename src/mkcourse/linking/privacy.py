@@ -15,7 +15,6 @@ from pathlib import Path
 from mkcourse.course.listing import is_backup
 from mkcourse.course.model import Page
 from mkcourse.course.outline import page_entries
-from mkcourse.course.semester import Semester
 from mkcourse.course.source import Visibility
 from mkcourse.linking.linked_course import LinkedCourse
 from mkcourse.linking.urls import InternalUrl
@@ -54,19 +53,35 @@ class Privacy:
         """Whether its card may say more than its title and its day."""
         return page.state == "planned" or self.is_shown(page)
 
+    def publishes_solutions_in(self, path: str) -> bool:
+        """Whether learners get the solutions that are marked in a file which is no page.
+
+        A file may serve several pages, so a page's `solutions` date can only hold it back.
+        """
+        return self._site.settings.publish_solutions and path not in self._awaiting_solutions
+
+    def shows_solutions_in(self, path: str) -> bool:
+        """The same, for this build's audience."""
+        return self._site.project.audience != "learner" or self.publishes_solutions_in(path)
+
+    @cached_property
+    def _awaiting_solutions(self) -> set[str]:
+        waiting = (p.path for p in self._site.course.pages.values() if not p.publishes_solutions)
+        return {used for path in waiting for used, _ in self._uses[path]}
+
     @cached_property
     def withheld(self) -> frozenset[str]:
         """The paths of the files, notebooks and ordinary pages that learners do not get."""
         site = self._site
         private = self._privately_used | self._awaiting_lessons
-        released = {path for path, page in site.course.pages.items() if page.state == "published"}
+        pages = site.course.pages
+        released = {path for path, page in pages.items() if page.state == "published"}
 
         def is_public(user: str, use: Use) -> bool:
             is_open = user in released and use[0] not in self._awaiting_lessons
-            return is_open and use[1] in site.learners_see
+            return is_open and use[1] in site.learners_see(pages[user])
 
         # What a solution's own page links to is for that solution too. A notebook's links are not.
-        pages = site.course.pages
         private |= self._reach(
             private,
             lambda user, use: self._can_be_withheld(
@@ -76,7 +91,9 @@ class Privacy:
         public = self._reach(released - private, is_public)
         for path, each in site.documents.items():
             is_hidden = path not in released or (path in private and path not in public)
-            has_secrets = any(c.visibility not in site.learners_see for c in each.cells)
+            has_secrets = any(
+                c.visibility not in site.learners_see(pages[path]) for c in each.cells
+            )
             if is_hidden or has_secrets:
                 private |= each.run.written
         private |= set(filter(self._is_private_by_place, site.files))
@@ -98,16 +115,16 @@ class Privacy:
         site = self._site
         return {
             used
-            for user, uses in self._uses.items()
-            for used, visibility in uses
-            if visibility not in site.learners_see or site.course.pages[user].state != "published"
-            if self._can_be_withheld(used, visibility not in (*site.learners_see, "comment"))
+            for page in site.course.pages.values()
+            for used, visibility in self._uses[page.path]
+            if visibility not in site.learners_see(page) or page.state != "published"
+            if self._can_be_withheld(used, visibility not in (*site.learners_see(page), "comment"))
         }
 
     def _can_be_withheld(self, path: str, is_for_a_solution: bool) -> bool:
         """A page that has a place of its own in the course stays, whoever links to it."""
         page = self._site.course.pages.get(path)
-        if not page or page.traits.needs_public_use:
+        if not page or page.traits.needs_public_use or path in self._awaiting_lessons:
             return True
         is_placed = page.kind or page.is_index or page.is_generated or path in self.in_nav
         return is_for_a_solution and not is_placed
@@ -147,7 +164,7 @@ class Privacy:
 
     def _folder_state(self, index: Page) -> str:
         """A planned module's folder is open, unless it has a `release` that is still to come."""
-        term = Semester(self._site.settings.term_start, self._site.settings.timezone)
+        term = self._site.settings.semester
         is_early = index.release and term.timestamp(index.release) > time.time()
         return "unreleased" if index.state == "planned" and is_early else index.state
 
@@ -177,7 +194,7 @@ class Privacy:
         document = site.documents[page.path]
         for included in document.includes:
             yield included, "comment"  # its text is in the page; the file itself is not needed
-        needed = site.inputs(document, site.learners_see)
+        needed = site.inputs(document, site.learners_see(page))
         for path in set[str]().union(*document.run.inputs.values()):
             yield path, "public" if path in needed else "comment"
 

@@ -44,16 +44,16 @@ class Site(LinkedCourse):
     def visible_nodes(self, page: Page, kind: type[N]) -> list[N]:
         """The nodes of one kind that this build's audience sees on the page."""
         found = self.nodes_with_embeds(page, kind, self.may_show)
-        return [node for node, visibility in found if visibility in self.readers_see]
+        return [node for node, visibility in found if visibility in self.readers_see(page)]
 
     def own_visible_nodes(self, page: Page, kind: type[N]) -> list[N]:
         """Like `visible_nodes`, but without the nodes of embedded outputs."""
-        return [
-            node for node, visibility in self.nodes(page, kind) if visibility in self.readers_see
-        ]
+        visible = self.readers_see(page)
+        return [node for node, visibility in self.nodes(page, kind) if visibility in visible]
 
     def has_directive(self, page: Page, *names: str) -> bool:
         return any(node.name in names for node in self.visible_nodes(page, Directive))
 
     def may_show(self, embedded: Embedded) -> bool:
-        return embedded.visibility in self.readers_see and self.privacy.is_shown(embedded.notebook)
+        notebook = embedded.notebook
+        return embedded.visibility in self.readers_see(notebook) and self.privacy.is_shown(notebook)

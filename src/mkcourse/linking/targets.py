@@ -77,14 +77,16 @@ class Targets:
         found = [(n, v) for n, v in self._rendered.all_nodes if isinstance(n, Embed | Figure)]
         targets, ids = dict[Node, Target](), set(self._rendered.anchors)
         # Public ones first, so that an output which a solution shows too keeps its id.
-        for node, visibility in sorted(found, key=lambda pair: pair[1] not in site.learners_see):
+        for node, visibility in sorted(
+            found, key=lambda pair: pair[1] not in site.learners_see(self._page)
+        ):
             kind, name = "figure", ""
             if isinstance(node, Embed):
                 embedded = site.embedded(node, self._page)
                 if not embedded or embedded.source.kind == "value":
                     continue
                 kind, name = embedded.source.kind, f"{embedded.source.kind}-{node.label}"
-            series = "" if visibility in site.learners_see else "S"
+            series = "" if visibility in site.learners_see(self._page) else "S"
             counts[kind, series] += 1
             label = site.words[kind].format(number=f"{series}{counts[kind, series]}")
             targets[node] = Target("" if name in ids else name, visibility, label)

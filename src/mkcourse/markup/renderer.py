@@ -34,7 +34,8 @@ class Renderer:
         self._templates = Templates(dialect.templates, dialect.words)
 
     def render(self, page_source: PageSource) -> RenderedPage:
-        settings = self._dialect.directives, self._dialect.publish_solutions
+        publishes = self._dialect.publish_solutions and not page_source.has_solutions_date
+        settings = self._dialect.directives, publishes
         context = ParseContext(
             page_source, self._converter, self._templates, self._slugify, *settings
         )
@@ -86,7 +87,7 @@ class Renderer:
 
     def _is_moot(self, finding: Finding, context: ParseContext) -> bool:
         """What looks private is no fault where it is private, or where solutions are public."""
-        if finding.rule == UNMARKED_SOLUTION.id and self._dialect.publish_solutions:
+        if finding.rule == UNMARKED_SOLUTION.id and context.publish_solutions:
             return True
         is_unmarked = finding.rule in (UNMARKED_SOLUTION.id, UNMARKED_NOTES.id)
         return is_unmarked and finding.location in context.private_lines

@@ -15,7 +15,12 @@ from mkcourse.course.listing import Listing, list_files
 from mkcourse.course.model import GENERATED, Course
 from mkcourse.course.outline import NavEntry
 from mkcourse.course.project import Project
-from mkcourse.course.readers import notebook_document, parse_markdown, read_markdown
+from mkcourse.course.readers import (
+    notebook_document,
+    notebook_front_matter,
+    parse_markdown,
+    read_markdown,
+)
 from mkcourse.course.settings import read_settings
 from mkcourse.course.words import read_words
 from mkcourse.execute.runner import Runner
@@ -213,7 +218,8 @@ class Pipeline:
         return replace(site, course=course, rendered=rendered)
 
     def _with_outputs(self, uri: str, notebook: Notebook, run: Run) -> Document:
-        private = private_code(notebook, run, self.project.root, learners_see(self.settings))
+        is_open = self.settings.publish_solutions and not notebook_front_matter(notebook).solutions
+        private = private_code(notebook, run, self.project.root, learners_see(is_open))
         display = display_notebook(notebook, run, self._templates, self.cache, private)
         return notebook_document(self.project, uri, notebook, run, display)
 

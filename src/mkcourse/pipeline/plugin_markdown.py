@@ -32,15 +32,16 @@ def render_edited(
     """`with_extensions` renders with the Markdown extensions that plugins add."""
     document, typed = site.documents[path], site.rendered[path]
     typed_lines = [line for span in document.page_source.body for line in span.lines()]
-    given_lines = _located(split_markdown(site, path, site.readers_see).visible, typed_lines)
+    visible = site.readers_see(site.course.pages[path])
+    given_lines = _located(split_markdown(site, path, visible).visible, typed_lines)
     edited = _with_body(site, document, _located(markdown, given_lines))
     rendered = with_extensions(edited)
     found = [*rendered.findings, *(f for f in edited.findings if f not in document.findings)]
     if found or typed.findings:
         given = plainly(_with_body(site, document, given_lines))
         found = _merged(typed.findings, given.findings, found)
-    hidden = [pair for pair in typed.all_nodes if pair[1] not in site.readers_see]
-    anchors = {name: seen for name, seen in typed.anchors.items() if seen not in site.readers_see}
+    hidden = [pair for pair in typed.all_nodes if pair[1] not in visible]
+    anchors = {name: seen for name, seen in typed.anchors.items() if seen not in visible}
     merged = replace(
         rendered,
         all_nodes=(*rendered.all_nodes, *hidden),
@@ -98,4 +99,4 @@ def _visible(site: Site, document: Document, rendered: RenderedPage) -> str:
         documents=ChainMap({path: document}, site.documents),  # type: ignore[arg-type]
         rendered=ChainMap({path: rendered}, site.rendered),  # type: ignore[arg-type]
     )
-    return split_markdown(edited, path, site.readers_see).visible
+    return split_markdown(edited, path, site.readers_see(site.course.pages[path])).visible

@@ -52,7 +52,7 @@ def _feed_at(site: Site, uri: str) -> bytes | None:
 def _without_solutions(site: Site, path: str) -> Source:
     """One of the author's files, less any solutions that this audience does not get."""
     file = site.project.root / path
-    copy = None if "solution" in site.readers_see else learner_copy(path, file)[0]
+    copy = None if site.privacy.shows_solutions_in(path) else learner_copy(path, file)[0]
     return file if copy is None else copy
 
 

@@ -6,6 +6,7 @@ module: Module
 lesson: Lesson
 week: Week
 deck: Lecture
+assignment: Assignment
 notebook: Notebook
 
 # Notebook cells

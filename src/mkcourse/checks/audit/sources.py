@@ -26,7 +26,7 @@ _ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".bz2", ".xz", ".apkg")
 def private_texts(site: Site) -> Iterator[PrivateText]:
     for page in site.course.pages.values():
         if site.privacy.is_shown(page):
-            yield from split_markdown(site, page.path, site.readers_see).private
+            yield from split_markdown(site, page.path, site.readers_see(page)).private
         else:
             yield _whole_page(site, page)
         document = site.documents[page.path]
@@ -50,7 +50,7 @@ def _private_in_cell(
     if cell.kind != "code":
         if cell.kind == "raw" or is_removed(cell):
             yield PrivateText("comment", source)
-    elif cell.visibility not in site.readers_see or not site.privacy.is_shown(page):
+    elif cell.visibility not in site.readers_see(page) or not site.privacy.is_shown(page):
         yield PrivateText("solution", source)
         outputs = _output_text(document, cell).split("\n")
         yield PrivateText.of("comment", [Line(text, cell.start) for text in outputs])
@@ -90,7 +90,7 @@ def _private_in_files(site: Site) -> Iterator[PrivateText]:
 
 def _has_solutions(site: Site, path: str) -> bool:
     file = site.project.root / path
-    return "solution" not in site.readers_see and learner_copy(path, file)[0] is not None
+    return not site.privacy.shows_solutions_in(path) and learner_copy(path, file)[0] is not None
 
 
 def public_texts(site: Site) -> Iterator[bytes]:
@@ -103,15 +103,15 @@ def public_texts(site: Site) -> Iterator[bytes]:
     for path in sorted(_files_in_use(site)):
         file = project.root / path
         if file.is_file() and not path.lower().endswith(_ARCHIVES):  # those may be out of date
-            copy = None if "solution" in site.readers_see else learner_copy(path, file)[0]
+            copy = None if site.privacy.shows_solutions_in(path) else learner_copy(path, file)[0]
             yield from (text for _, text in texts_in(path, file)) if copy is None else [copy]
 
 
 def _typed_in_public(site: Site) -> Iterator[str]:
     for page in site.pages:
-        text = split_markdown(site, page.path, site.readers_see).visible
+        text = split_markdown(site, page.path, site.readers_see(page)).visible
         yield f"{text}\n{MARKUP.sub(' ', text)}"
-        yield "\n".join(_public_code(site, site.documents[page.path]))
+        yield "\n".join(_public_code(site, page))
     listed = list(filter(site.privacy.is_listed, site.course.pages.values()))
     yield "\n".join(f"{page.full_title}\n{page.front.stage}" for page in listed)
     fronts = "\n".join(repr(p.front.data) for p in filter(site.privacy.is_described, listed))
@@ -121,9 +121,10 @@ def _typed_in_public(site: Site) -> Iterator[str]:
     yield f"{references}\n{MARKUP.sub(' ', references)}"
 
 
-def _public_code(site: Site, document: Document) -> Iterator[str]:
+def _public_code(site: Site, page: Page) -> Iterator[str]:
+    document = site.documents[page.path]
     for cell in (cell for cell in document.cells if cell.kind == "code"):
-        if cell.visibility not in site.readers_see:
+        if cell.visibility not in site.readers_see(page):
             yield cell.stub
             continue
         yield from (cell.source, _output_text(document, cell))
@@ -138,5 +139,5 @@ def _files_in_use(site: Site) -> set[str]:
     for page in site.pages:
         targets = map(site.urls.resolve, site.visible_nodes(page, Url))
         paths |= {target.path for target in targets if isinstance(target, InternalUrl)}
-        paths |= site.inputs(site.documents[page.path], site.readers_see)
+        paths |= site.inputs(site.documents[page.path], site.readers_see(page))
     return paths - site.course.pages.keys()

@@ -35,7 +35,7 @@ class SharedFiles:
         file = page_file(self._config, site, page)
         if is_markdown(page.path) and not page.is_generated:
             source, head = file.abs_src_path, site.documents[page.path].notebook.front_matter
-            body = split_markdown(site, page.path, site.readers_see).visible
+            body = split_markdown(site, page.path, site.readers_see(page)).visible
             file.content_string = f"---\n{head}\n---\n{body}" if head else body
             file.abs_src_path = source  # which setting the content has cleared
         return file

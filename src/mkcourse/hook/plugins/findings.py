@@ -79,7 +79,7 @@ def _awaits_plugin(site: Site, at: Location) -> bool:
     if not (page := site.course.pages.get(at.path)):
         return False
     visibility = site.rendered[at.path].private_lines.get(at, "public")
-    is_private = not site.privacy.is_shown(page) or visibility not in site.readers_see
+    is_private = not site.privacy.is_shown(page) or visibility not in site.readers_see(page)
     return is_private and any(map(_PLUGIN_SYNTAX.search, site.derived(SourceLines).up_to(at, 1)))
 
 
@@ -105,7 +105,7 @@ def _links_to_withheld(site: Site) -> Iterator[Finding]:
     wanted = site.privacy.withheld - Privacy(site).withheld
     for page in filter(site.privacy.is_published, site.pages if wanted else ()):
         for path, at, visibility in linked_paths(site, page):
-            if path in wanted and visibility in site.learners_see:
+            if path in wanted and visibility in site.learners_see(page):
                 message = f"A plugin links to `{path}`, which the course's own pages keep private."
                 yield PRIVATE_TARGET.at(at, message, "Type a link to it in a published page.")
 
@@ -119,13 +119,15 @@ def _taken_pages(site: Site, files: Files) -> Iterator[Finding]:
         if file.page.url != page.url:
             moved[page.path] = file.url
         yield from _late_front_matter(page, file.page.meta)
-        is_private = (n.visibility not in site.readers_see for n, _ in site.nodes(page, Private))
+        is_private = (
+            n.visibility not in site.readers_see(page) for n, _ in site.nodes(page, Private)
+        )
         if not isinstance(file.page, CoursePage) and any(is_private):
             message = "Another plugin renders this page, and would publish its solution."
             yield TAKEN_PAGE.at(Location(page.path), message, "Move the solution to a lesson.")
     for page in (page for page in site.pages if moved and page.path not in moved):
         for path, at, visibility in linked_paths(site, page):
-            if path in moved and visibility in site.readers_see:
+            if path in moved and visibility in site.readers_see(page):
                 message = f"Another plugin moves `{path}`, so this link would be dead."
                 yield TAKEN_PAGE.at(at, message, f"Link to its address, `/{moved[path]}`.")
 

@@ -32,7 +32,7 @@ class EditablePage(CoursePage):
     def read_source(self, config: MkDocsConfig) -> None:
         page = self.course_page
         site, title = self._site_for(page.path), str(escape(page.full_title))
-        split = split_markdown(site, page.path, site.readers_see)
+        split = split_markdown(site, page.path, site.readers_see(page))
         self.markdown = "" if page.is_generated else split.visible
         self.meta = {**page.front.data, "title": title}
         self._meta_as_read = dict(self.meta)

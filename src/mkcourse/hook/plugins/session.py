@@ -108,7 +108,7 @@ class PluginSession:
         site = self.site
         if page.is_generated or not is_markdown(page.path) or not site.documents[page.path].is_read:
             return markdown
-        is_changed = markdown != split_markdown(site, page.path, site.readers_see).visible
+        is_changed = markdown != split_markdown(site, page.path, site.readers_see(page)).visible
         try:
             if is_changed or self._has_extensions:
                 self._edited[page.path], markdown = self._render(site, page.path, markdown)

@@ -27,7 +27,7 @@ class State:
         """A value that differs between two states only if a browser needs to reload."""
         site = self.site
         pages = {path: (d.fingerprint, d.front.data) for path, d in site.documents.items()}
-        states = [page.state for page in site.course.pages.values()]
+        states = [(page.state, page.publishes_solutions) for page in site.course.pages.values()]
         entries, waiting = site.bibliography.entries, set(site.waiting)
         return pages, states, entries, waiting, self.files, self.findings
 

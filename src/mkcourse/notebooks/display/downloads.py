@@ -5,7 +5,7 @@ import json
 import posixpath
 import re
 import zipfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -30,12 +30,13 @@ def download(
     root: Path,
     *,
     visible: Collection[str],
+    shows_solutions_in: Callable[[str], bool],
     extra_files: Mapping[str, bytes],
 ) -> tuple[str, bytes]:
     """The name and content of an .ipynb file, or of a .zip file if it needs other files too.
 
     `markdown` has the text of each Markdown cell, and under 0 that of a closing cell.
-    `visible` has the visibilities that the reader may see.
+    `visible` has the visibilities of the cells that the reader may see.
     """
     cells = [cell if cell.visibility in visible else _stub(cell) for cell in notebook.cells]
     cells = _without_unneeded([cell for cell in cells if cell.visibility in visible or cell.stub])
@@ -43,7 +44,7 @@ def download(
     document = _document(notebook, cells, markdown)
     needed = public_inputs(notebook, run, root, visible)
     files = {
-        name: _code_alone(name, _content(name, file, visible))
+        name: _code_alone(name, _content(name, file, shows_solutions_in(name)))
         for name, file in _files(root, needed - {notebook.path, str(path)})
     }
     # A folder wherever it will list or save files. What it merely listed may be private.
@@ -126,8 +127,8 @@ def _files(root: Path, names: Collection[str]) -> Iterator[tuple[str, Path]]:
             yield name, file
 
 
-def _content(name: str, file: Path, visible: Collection[str]) -> bytes:
-    copy = None if "solution" in visible else learner_copy(name, file)[0]
+def _content(name: str, file: Path, with_solutions: bool) -> bytes:
+    copy = None if with_solutions else learner_copy(name, file)[0]
     return file.read_bytes() if copy is None else copy
 
 

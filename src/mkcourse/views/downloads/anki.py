@@ -47,7 +47,9 @@ def _questions(site: Site, page: Page) -> list[Question]:
 
     def says_something(parts: Parts) -> bool:
         return any(
-            part.visibility in site.readers_see if isinstance(part, Private) else str(part).strip()
+            part.visibility in site.readers_see(page)
+            if isinstance(part, Private)
+            else str(part).strip()
             for part in parts
         )
 

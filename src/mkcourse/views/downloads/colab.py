@@ -25,7 +25,7 @@ def colab_url(site: Site, page: Page) -> str | None:
     read = {path for paths in run.inputs.values() for path in paths} - {page.path}
     needs_files = any(posixpath.basename(path) != _ONLY_STYLES for path in read)
     kinds = {node.visibility for node, _ in site.nodes(page, Private)}
-    has_private = not site.readers_see >= kinds | {cell.visibility for cell in notebook.cells}
+    has_private = not site.readers_see(page) >= kinds | {cell.visibility for cell in notebook.cells}
     on_github = None if needs_files or has_private else _on_github(site.project, page.path)
     return on_github and f"https://colab.research.google.com/github/{on_github}"
 

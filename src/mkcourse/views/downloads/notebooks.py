@@ -33,7 +33,7 @@ def download_at(site: Site, uri: str) -> bytes | None:
 
 def _pages_by_stem(site: Site) -> dict[str, Page]:
     """Downloadable pages, by the download's path without its suffix, which is not known yet."""
-    pages = (page for page in site.pages if page.traits.is_download)
+    pages = (page for page in site.pages if page.is_notebook)
     pages = (page for page in pages if site.documents[page.path].is_read)
     return {_beside(page, PurePosixPath(page.path).stem): page for page in pages}
 
@@ -77,7 +77,8 @@ def _build_download(site: Site, page: Page) -> Download:
         _without_private_inputs(site, document.run),
         markdown,
         site.project.root,
-        visible=site.readers_see,
+        visible=site.readers_see(page),
+        shows_solutions_in=site.privacy.shows_solutions_in,
         extra_files=unattached,
     )
     return Download(_beside(page, name), content)
@@ -94,7 +95,7 @@ def _without_private_inputs(site: Site, run: Run) -> Run:
 
     def is_public(path: str) -> bool:
         if page := site.course.pages.get(path):
-            return page.traits.is_download and site.privacy.is_shown(page)
+            return page.is_notebook and site.privacy.is_shown(page)
         return path not in site.derived(_included) and not is_backup(path)
 
     return replace(run, inputs={n: frozenset(filter(is_public, p)) for n, p in run.inputs.items()})

@@ -23,7 +23,7 @@ class Offer(NamedTuple):
 def notebook_offer(writer: Writer) -> Offer | None:
     site, page = writer.site, writer.page
     document = site.documents[page.path]
-    if not page.traits.is_download or not document.is_read:
+    if not page.is_notebook or not document.is_read:
         return None
     return Offer(
         download=writer.url(quote(notebook_download(site, page).uri)),

@@ -49,7 +49,7 @@ class LearnerWriter(Writer):
     def has_answers(self) -> bool:
         private = self.site.visible_nodes(self.page, nodes.Private)
         solutions = (node for node in private if node.visibility == "solution")
-        has_solutions = "solution" in self.site.readers_see and any(solutions)
+        has_solutions = "solution" in self.site.readers_see(self.page) and any(solutions)
         return bool(self.site.visible_nodes(self.page, nodes.Question) or has_solutions)
 
     def write_question(self, node: nodes.Question) -> str:

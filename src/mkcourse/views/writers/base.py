@@ -190,9 +190,9 @@ class Writer:
         return str(self.site.templates.macros("learner/glossary.html").entry(self, node))
 
     def write_private(self, node: nodes.Private) -> str:
-        if node.visibility not in self.site.readers_see:
+        if node.visibility not in self.site.readers_see(self.page):
             return ""
-        is_published = node.visibility in self.site.learners_see
+        is_published = node.visibility in self.site.learners_see(self.page)
         if not node.is_folded:
             return self.write(node.body)
         word = "deck_notes" if node.visibility == "notes" else "solution"

@@ -107,7 +107,9 @@ class JupyterWriter(PortableWriter):
 
     def kept_formulas(self) -> Container[nodes.Formula]:
         cells = nodes.walk(self.site.rendered[self.page.path].body)
-        shown = (part for part, visibility in cells if visibility in self.site.readers_see)
+        shown = (
+            part for part, visibility in cells if visibility in self.site.readers_see(self.page)
+        )
         return {part for part in shown if isinstance(part, nodes.Formula)}
 
     def picture_url(self, name: str) -> str:
