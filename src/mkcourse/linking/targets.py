@@ -12,7 +12,7 @@ from mkcourse.course.model import Page
 from mkcourse.course.source import Visibility
 from mkcourse.findings import Vocabulary
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Embed, Figure, Heading, Node, anchors_in, walk
+from mkcourse.markup.nodes import Embed, Figure, Heading, Node, Numbered, anchors_in, walk
 
 TOP = "top"  # browsers know it without an element
 _SCROLL_TO = re.compile(r"(?:^|&)scrollTo=([^&]*)")  # Colab's link to a cell
@@ -22,7 +22,7 @@ _SCROLL_TO = re.compile(r"(?:^|&)scrollTo=([^&]*)")  # Colab's link to a cell
 class Target:
     id: str
     visibility: Visibility = "public"
-    label: str = ""  # "Figure 2"
+    name: str = ""  # "Figure 2"
 
 
 def reference_anchor(key: str) -> str:
@@ -53,7 +53,7 @@ class Targets:
             return Target(name, visibility)
         return self._added.get(name)
 
-    def of(self, node: Embed | Figure) -> Target:
+    def of(self, node: Embed | Figure | Numbered) -> Target:
         """A figure or a table. One that is shown again has a number of its own, but no id."""
         return self._numbered.get(node, Target(""))
 
@@ -74,13 +74,23 @@ class Targets:
     def _numbered(self) -> dict[Node, Target]:
         """What learners do not see is counted apart, as S1, S2, so that it shifts no number."""
         site, counts = self._site, Counter[tuple[str, str]]()
-        found = [(n, v) for n, v in self._rendered.all_nodes if isinstance(n, Embed | Figure)]
+        found = [
+            (n, v) for n, v in self._rendered.all_nodes if isinstance(n, Embed | Figure | Numbered)
+        ]
         targets, ids = dict[Node, Target](), set(self._rendered.anchors)
         # Public ones first, so that an output which a solution shows too keeps its id.
         for node, visibility in sorted(
             found, key=lambda pair: pair[1] not in site.learners_see(self._page)
         ):
             kind, name = "figure", ""
+            if isinstance(node, Numbered):
+                kind = node.kind
+                if not node.is_counted:
+                    word = site.words[kind].format(number="").strip()
+                    targets[node] = Target(node.label, visibility, word)
+                    continue
+                name = node.label
+                ids.discard(name)
             if isinstance(node, Embed):
                 embedded = site.embedded(node, self._page)
                 if not embedded or embedded.source.kind == "value":

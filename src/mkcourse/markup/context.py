@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from mkcourse.course.source import Line, PageSource, Visibility
 from mkcourse.findings import Finding, Location
-from mkcourse.markup.nodes import Node, Parts, Url
+from mkcourse.markup.nodes import Heading, Node, Parts, Url
 from mkcourse.markup.placeholders import Placeholder, Placeholders, Shape
 from mkcourse.web.templating import Templates
 
@@ -34,6 +34,7 @@ class ParseContext:
     stash: Placeholders = field(default_factory=Placeholders)
     findings: list[Finding] = field(default_factory=list)
     ids: set[str] = field(default_factory=set)
+    slugged: dict[str, Heading] = field(default_factory=dict)  # by the ids made from their text
     aliases: dict[str, str] = field(default_factory=dict)
     commented_out: list[Url] = field(default_factory=list)
     roles: dict[int, str] = field(default_factory=dict)  # of the headings in force, by level

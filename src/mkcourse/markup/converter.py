@@ -13,6 +13,7 @@ from mkcourse.markup.context import ParseContext
 from mkcourse.markup.extension import CourseExtension, make_markdown
 from mkcourse.markup.passes import (
     abbreviations,
+    containers,
     footnotes,
     glossary,
     headings,
@@ -32,7 +33,8 @@ PASSES = (
     links.read_links,
     footnotes.read_footnotes,
     headings.read_headings,
-    questions.read_questions,
+    questions.read_tasks,
+    containers.read_containers,
     glossary.read_terms,
 )
 _PLAIN_WORDS = re.compile(r"(?:[^\W_]|[ ,.;:()%–?])*")

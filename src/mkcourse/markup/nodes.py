@@ -26,6 +26,35 @@ class Node:
         return plain(self.children())
 
 
+@dataclass(eq=False, kw_only=True)
+class Numbered(Node):
+    """What the table of targets numbers. It was typed on the page at `base`."""
+
+    kind: str  # each is counted by itself, and has its name in words.yml
+    location: Location
+    base: str
+    label: str = ""  # its id, and its name in references
+    is_counted: bool = True
+    typed_number: Parts = ()  # the author's own, as with `\\tag`
+
+
+@dataclass(eq=False, kw_only=True)
+class Statement(Numbered):
+    """A theorem or one of its kin: a definition, an exercise, a proof, a hint."""
+
+    title: Parts
+    body: Parts
+    classes: tuple[str, ...] = ()
+    is_folded: bool = False
+    is_open: bool = False
+
+    def children(self) -> Parts:
+        return self.title + self.body
+
+    def plain(self) -> str:
+        return f"{plain(self.title) or self.kind.capitalize()} {plain(self.body)}"
+
+
 @dataclass(eq=False)
 class Formula(Node):
     tex: str
@@ -278,6 +307,8 @@ def anchors_in(found: Iterable[tuple[str | Node, Visibility]]) -> Iterator[tuple
             yield from ((name, visibility) for name in names)
         elif isinstance(part, Heading | Question | Task | GlossaryTerm):
             yield part.id, visibility
+        elif isinstance(part, Numbered) and part.label:
+            yield part.label, visibility
 
 
 _TAG = re.compile(r"<[^<>]*>")

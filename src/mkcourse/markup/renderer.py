@@ -11,6 +11,7 @@ from mkcourse.markup import nodes
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.converter import Converter
 from mkcourse.markup.dialect import Dialect, short_name
+from mkcourse.markup.labels import claim_labels
 from mkcourse.markup.math.engine import start_katex
 from mkcourse.markup.math.typesetting import typeset
 from mkcourse.markup.nodes import Node, Parts, RenderedPage, walk
@@ -58,6 +59,7 @@ class Renderer:
         }
 
         found = [pair for parts in chain(*fields.values(), *cells) for pair in walk(parts)]
+        claim_labels(context, found)
         # These are among the nodes of the pages that embed them, and not of this one.
         embedded = [pair for parts in chain(*embeds.values()) for pair in walk(parts)]
         formulas = [part for part, _ in found + embedded if isinstance(part, nodes.Formula)]

@@ -71,9 +71,27 @@ builds_on: Later pages that build on this
 report_problem: Report a problem with this page
 references: References
 cited_in: Cited in
+see_code: Code
+
+# Equations, figures, theorems and their kin
+equation: Equation {number}
 figure: Figure {number}
 table: Table {number}
-see_code: Code
+theorem: Theorem {number}
+lemma: Lemma {number}
+proposition: Proposition {number}
+corollary: Corollary {number}
+definition: Definition {number}
+algorithm: Algorithm {number}
+exercise: Exercise {number}
+example: Example {number}
+remark: Remark {number}
+proof: Proof
+hint: Hint
+number_in_solution: S{number}
+number_in_notes: N{number}
+on_another_page: "{name} of {page}"
+slide: Slide {number}
 
 # Questions. A heading that starts with one of the first three gives its questions their role.
 warm_up: Warm-up

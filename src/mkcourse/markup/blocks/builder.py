@@ -20,6 +20,7 @@ from mkcourse.course.source import Line
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.fences import with_stub, write_fence
 from mkcourse.markup.blocks.openers import opener_of
+from mkcourse.markup.blocks.statements import split_title, statement_kind
 from mkcourse.markup.blocks.tables import keep_every_cell
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.placeholders import Placeholder
@@ -162,10 +163,24 @@ class Builder(BlockProcessor):
         opener = opener_of(block)
         assert opener
         header = " ".join([opener.marker, *opener.classes])
-        if opener.title is not None:
+        kind, number, title = statement_kind(opener), "", opener.title
+        if kind:
+            number, title = split_title(kind, title or "", self._context.words)
+        if title is not None:
             mark = self._mark(block) if opener.is_question else ""
-            header += f'{" note" * (header == "!!!")} "{self._scan(block, opener.title)}{mark}"'
+            header += f'{" note" * (header == "!!!")} "{self._scan(block, title)}{mark}"'
         self.parser.parseChunk(parent, f"{header}\n    {self._content(block)}")
+        element = parent[-1]
+        if kind:
+            element.attrib |= {"data-statement": kind, **self._marks(block, opener.label, number)}
+        elif opener.label and (opener.is_question or opener.is_solution):
+            SubElement(element[0], "span", id=opener.label)  # only their content is kept
+        elif opener.label:
+            element.set("id", opener.label)
+
+    def _marks(self, block: Block, label: str, number: str = "") -> dict[str, str]:
+        """The attributes that `passes/numbered.py` reads."""
+        return {"data-label": label, "data-number": number, "data-at": self._mark(block)}
 
     def _prose(self, block: Block) -> str:
         """Without the lines that are comments, and with each view as a paragraph of its own."""

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkcourse.course.front_matter import MISSPELT_PRIVACY
 from mkcourse.findings import Finding, Location, Rule, near_miss
 from mkcourse.markup.blocks.block import Block
+from mkcourse.markup.labels import ATTRIBUTE, label_id
 
 BAD_BLOCK = Rule("bad-block", "error", "A line that starts with `???` cannot be read.")
 MISSPELT_BLOCK = Rule("misspelt-block", "warning", "A block's type is nearly `question`.")
@@ -14,6 +15,7 @@ EMPTY_BLOCK = Rule("empty-block", "error", "A question or solution has nothing i
 
 _OPENER = re.compile(r"(\?\?\?\+?|!!!)[ \t]*(?=[\w\"“])([\w \t-]*+)(.*?)(?:<!--.*-->\s*)?")
 _TITLE = re.compile(r"[\"“”'](.*)[\"“”']")
+_LABEL = re.compile(rf"{ATTRIBUTE}(?=[ \t]*+(?:[\"“].*|<!--.*)?$)")  # after the title, or before
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Opener:
     classes: tuple[str, ...]
     title: str | None = None
     is_quoted: bool = True  # false of a title that was typed without its quotes
+    label: str = ""
 
     @property
     def is_solution(self) -> bool:
@@ -34,6 +37,13 @@ class Opener:
 
 def read_opener(line: str, *, has_body: bool) -> Opener | None:
     """None for a sentence that merely starts with `!!!` or `???`."""
+    if not (label := _LABEL.search(line)):
+        return _read_unlabelled(line, has_body)
+    opener = _read_unlabelled(line[: label.start()] + line[label.end() :], has_body)
+    return opener and replace(opener, label=label_id(label["label"]))
+
+
+def _read_unlabelled(line: str, has_body: bool) -> Opener | None:
     if not (found := _OPENER.fullmatch(line)):
         return None
     marker, words, rest = found[1], found[2].split(), found[3].strip()

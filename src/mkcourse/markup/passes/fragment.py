@@ -20,6 +20,15 @@ class Fragment:
     def parts(self, element: LexborNode) -> Parts:
         return self.context.parts(element.inner_html)
 
+    def take_title(self, element: LexborNode) -> Parts:
+        """Takes an admonition's title out of it."""
+        first = next(element.iter(), None)
+        if not first or (first.tag != "summary" and first.attrs.get("class") != "admonition-title"):
+            return ()
+        title = self.parts(first)
+        first.decompose()
+        return title
+
     def typed(self, element: LexborNode) -> str:
         """The element's text, with formulas and references as they were typed."""
         stash = self.context.stash

@@ -61,4 +61,6 @@ def read_headings(fragment: Fragment) -> None:
         heading = Heading(
             level, anchor, fragment.attributes(element, "id"), fragment.parts(element)
         )
+        if not element.id:
+            context.slugged[anchor] = heading
         fragment.swap(element, heading, block=True)

@@ -1,10 +1,12 @@
 """Questions, their choices, solutions and checklists."""
 
+from collections.abc import Callable
+
 from selectolax.lexbor import LexborNode
 
 from mkcourse.cache import digest
 from mkcourse.findings import Rule
-from mkcourse.markup.nodes import Choice, Parts, Private, Question, Task, strip_tags
+from mkcourse.markup.nodes import Choice, Private, Question, Task, strip_tags
 from mkcourse.markup.passes.fragment import Fragment
 from mkcourse.markup.passes.headings import ROLE_ATTRIBUTE
 
@@ -18,33 +20,43 @@ _CHOICES = "details.question > ul.task-list:first-of-type"
 _BLOCKS = {"p", "ul", "ol", "div", "table", "blockquote", "pre", "details"}
 
 
-def read_questions(fragment: Fragment) -> None:
-    root = fragment.root
-    for item in root.css(f"li.task-list-item:not({_CHOICES} > li)"):
+def read_tasks(fragment: Fragment) -> None:
+    for item in fragment.root.css(f"li.task-list-item:not({_CHOICES} > li)"):
         _read_task(fragment, item)
+
+
+def readers(fragment: Fragment) -> dict[str, Callable[[LexborNode], None]]:
+    """By the selector of what each reads. Where two match, the later counts."""
+    context = fragment.context
     ids = {
         question.mem_id: _stable_id(fragment, "q", summary.html or "")
-        for question in root.css("details.question")
+        for question in fragment.root.css("details.question")
         if (summary := question.css_first("summary"))
     }
-    notes = (
-        ", aside.notes" if fragment.context.page_source.kind == "deck" else ""
-    )  # reveal.js's way
-    found = root.css(f"{SOLUTION}, details.question, [{PRIVATE_ATTRIBUTE}]{notes}")
-    for element in reversed({each.mem_id: each for each in found}.values()):  # the innermost first
-        classes = (element.attrs.get("class") or "").lower().split()
-        if PRIVATE_ATTRIBUTE in element.attrs:
-            del element.attrs[PRIVATE_ATTRIBUTE]
-            fragment.swap(element, Private("solution", fragment.context.parts(element.html)))
-        elif element.tag == "aside":
-            element.attrs["class"] = "slide-notes"
-            fragment.swap(element, Private("notes", fragment.context.parts(element.html)))
-        elif "solution" in classes:
-            title = _take_title(fragment, element)
-            solution = Private("solution", fragment.parts(element), title, is_folded=True)
-            fragment.swap(element, solution, block=True)
-        elif element.mem_id in ids:
+
+    def question(element: LexborNode) -> None:
+        if element.mem_id in ids:
             fragment.swap(element, _question(fragment, element, ids[element.mem_id]), block=True)
+
+    def solution(element: LexborNode) -> None:
+        title = fragment.take_title(element)
+        node = Private("solution", fragment.parts(element), title, is_folded=True)
+        fragment.swap(element, node, block=True)
+
+    def notes(element: LexborNode) -> None:
+        element.attrs["class"] = "slide-notes"
+        fragment.swap(element, Private("notes", context.parts(element.html)))
+
+    def private(element: LexborNode) -> None:
+        del element.attrs[PRIVATE_ATTRIBUTE]
+        fragment.swap(element, Private("solution", context.parts(element.html)))
+
+    return {
+        "details.question": question,
+        SOLUTION: solution,
+        **({"aside.notes": notes} if context.page_source.kind == "deck" else {}),  # as in reveal.js
+        f"[{PRIVATE_ATTRIBUTE}]": private,
+    }
 
 
 def _stable_id(fragment: Fragment, prefix: str, html: str) -> str:
@@ -53,18 +65,9 @@ def _stable_id(fragment: Fragment, prefix: str, html: str) -> str:
     return fragment.context.unique_id(f"{prefix}-{digest(*words)[:10]}")
 
 
-def _take_title(fragment: Fragment, element: LexborNode) -> Parts:
-    first = next(element.iter(), None)
-    if not first or not (first.tag == "summary" or first.attrs.get("class") == "admonition-title"):
-        return ()
-    title = fragment.parts(first)
-    first.decompose()
-    return title
-
-
 def _question(fragment: Fragment, element: LexborNode, anchor: str) -> Question:
     at = fragment.marked_line(element.css("summary")[0].text()) or fragment.lines[0].location
-    prompt = _take_title(fragment, element)
+    prompt = fragment.take_title(element)
     choices: tuple[Choice, ...] = ()
     options = next((child for child in element.iter() if child.tag == "ul"), None)
     if options and "task-list" in (options.attrs.get("class") or ""):

@@ -153,12 +153,17 @@ class Writer:
         target, caption = targets_of(self.site, self.page).of(node), self.write(found.caption)
         has_cell = targets_of(self.site, found.notebook).find(node.label)
         code = self.href(found.notebook, node.label if has_cell else "")
-        return str(self.html.figure(kind, target.id or None, target.label, content, caption, code))
+        return str(self.html.figure(kind, target.id or None, target.name, content, caption, code))
 
     def write_figure(self, node: nodes.Figure) -> str:
-        label = targets_of(self.site, self.page).of(node).label
+        label = targets_of(self.site, self.page).of(node).name
         html = self.site.templates.macros("deck/pieces.html")
         return str(html.figure(self.write(node.picture), label, self.write(node.caption)))
+
+    def write_statement(self, node: nodes.Statement) -> str:
+        target = targets_of(self.site, self.page).of(node)
+        head = self.html.statement_head(target.name, self.write(node.title))
+        return str(self.html.statement(node, target.id, head, self.write(node.body)))
 
     def write_citation(self, node: nodes.Citation) -> str:
         cluster = self.site.citations.cluster(node)

@@ -1,0 +1,40 @@
+"""Labels: the names that authors give to equations, figures, tables and theorems."""
+
+from collections.abc import Iterable
+from unicodedata import normalize
+
+from mkcourse.course.source import Visibility
+from mkcourse.findings import Rule
+from mkcourse.markup.context import ParseContext
+from mkcourse.markup.nodes import Heading, Node, Numbered, anchors_in
+
+REPEATED_LABEL = Rule("repeated-label", "error", "A label is given twice in one page.")
+
+ATTRIBUTE = r"\{:?[ \t]*\#(?P<label>[^\s{}]{1,200}+)[^{}\n]{0,200}\}"  # `{#loss}`
+
+
+def label_id(typed: str) -> str:
+    """A label as an element's id: as typed, but that LaTeX allows spaces and HTML does not."""
+    return "-".join(normalize("NFC", typed).split())
+
+
+def claim_labels(context: ParseContext, found: Iterable[tuple[str | Node, Visibility]]) -> None:
+    """Makes each label the id of one thing. A heading's automatic id gives way to it."""
+    labelled, others = [], []
+    for part, visibility in found:
+        if isinstance(part, Numbered):
+            labelled += [part] if part.label else []
+        elif not (isinstance(part, Heading) and part.id in context.slugged):
+            others.append((part, visibility))
+    taken = {anchor for anchor, _ in anchors_in(others)} if labelled else set()
+    context.ids.update(node.label for node in labelled)
+    first: dict[str, Numbered] = {}
+    for node in labelled:
+        label, owner = node.label, first.setdefault(node.label, node)
+        if owner is not node or label in taken:
+            where = f"at {owner.location}" if owner is not node else "as an id or a cell's label"
+            message = f"This page already has the label `{label}`, {where}."
+            context.report(REPEATED_LABEL.at(node.location, message, "Rename one of the two."))
+            node.label = ""
+        elif heading := context.slugged.get(label):
+            heading.id = context.unique_id(label)
