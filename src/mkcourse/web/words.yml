@@ -192,6 +192,9 @@ deck_colours: Light or dark
 deck_previous: Previous
 deck_next: Next
 deck_notes: Speaker notes
+deck_no_notes: Speaker notes are not published. The author's preview and the instructor's build have them.
+deck_place: Slide {slide} of {slides}
+deck_steps_left: "Steps to come: {steps}"
 deck_restart_timer: Restart the timer
 deck_today: Today
 deck_continued: "{title}, continued"

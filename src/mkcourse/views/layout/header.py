@@ -35,6 +35,7 @@ def header(writer: Writer) -> Markup:
         prerequisites=_listed(site, site.course.find_all(front.prerequisites)),
         sources=[(work, writer.cite(site.citations.named(work.key))) for work in works],
         notebooks=list(filter(site.privacy.is_shown, site.course.notebooks_of(page))),
+        decks=list(filter(site.privacy.is_shown, roadmap.decks_covering(site, page))),
         goals=list(filter(None, (site.settings.goals.get(name.text) for name in front.goal))),
         threads=_listed(site, [p for n in front.threads if (p := site.course.thread(n.text))]),
         offer=notebook_offer(writer),

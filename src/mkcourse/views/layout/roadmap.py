@@ -23,9 +23,13 @@ class Card:
 
 
 def card(site: Site, page: Page) -> Card:
-    others = [*site.course.notebooks_of(page), *site.derived(_decks_covering).get(page, ())]
+    others = [*site.course.notebooks_of(page), *decks_covering(site, page)]
     companions = filter(site.privacy.is_shown, others if site.privacy.is_described(page) else ())
     return Card(page, time_of(site, page), list(companions))
+
+
+def decks_covering(site: Site, page: Page) -> list[Page]:
+    return site.derived(_decks_covering).get(page, [])
 
 
 def roadmap(writer: Writer) -> Markup:

@@ -2,7 +2,10 @@
 // "overview" shows all as thumbnails, "sheets" all at full size, and "handout" as a page.
 
 import Reveal from "../vendor/reveal/reveal.js";
-import { Desk, Twins } from "./deck/presenter.js";
+import { followClicker, isTyping } from "./deck/clicker.js";
+import { shareControls } from "./deck/controls.js";
+import { Desk } from "./deck/desk.js";
+import { SharedState } from "./deck/state.js";
 import { markSteps } from "./deck/steps.js";
 
 const PHONE = "(width < 700px), (height < 450px) and (pointer: coarse)";
@@ -25,13 +28,14 @@ const REVEAL = {
   scrollActivationWidth: null,
   transition: "none",
   // Space presses the button, or opens the answer, that has the focus.
-  keyboardCondition: (event) => !(event.key === " " && event.target.closest("button, summary")),
+  keyboardCondition: (event) =>
+    !(isTyping(event) || (event.key === " " && event.target.closest("button, summary"))),
 };
 
 class CourseDeck extends HTMLElement {
   #slides;
   #reveal;
-  #twins;
+  #shared;
   #desk;
   #place = { slide: 0, step: NO_STEP };
 
@@ -40,15 +44,16 @@ class CourseDeck extends HTMLElement {
     this.querySelectorAll(".slide section").forEach(makePlain);
     for (const image of this.querySelectorAll("img")) image.loading = "eager";
     this.#slides.forEach(markSteps);
-    this.#twins = new Twins(this, (place) => this.#go(place));
 
     const query = new URLSearchParams(location.search);
-    if (query.has("presenter")) this.#desk = new Desk(this.querySelector(".deck-desk"));
+    this.#shared = new SharedState(query.has("presenter"));
+    if (query.has("presenter")) this.#desk = new Desk(this, this.#shared);
     const usual = matchMedia(PHONE).matches && !this.#desk ? "handout" : "slides";
     const step = history.state?.step ?? Number(query.get("step") ?? NO_STEP);
     this.#place = { slide: this.#linkedSlide() ?? 0, step };
     await this.#show(VIEWS.includes(query.get("view")) ? query.get("view") : usual);
     this.#listen();
+    this.#share();
     this.setAttribute("ready", "");
   }
 
@@ -67,7 +72,6 @@ class CourseDeck extends HTMLElement {
     this.addEventListener("click", (event) => {
       const button = event.target.closest("[data-action]");
       actions[button?.dataset.action]?.();
-      if (event.detail) button?.blur(); // or Space would press it again
       const slide = event.target.closest(".slides > .slide");
       if (slide && this.dataset.view === "overview") {
         this.#place = { slide: this.#slides.indexOf(slide), step: NO_STEP };
@@ -77,24 +81,20 @@ class CourseDeck extends HTMLElement {
     addEventListener(
       "keydown",
       (event) => {
-        const isTyping = event.target.matches("input:not([type=range]), textarea");
         const isModified = event.ctrlKey || event.metaKey || event.altKey;
         const isCovered = this.#reveal?.isOverlayOpen();
-        if (isTyping || isModified || isCovered || this.dataset.view === "handout") return;
+        if (isTyping(event) || isModified || isCovered || this.dataset.view === "handout") return;
         keys[event.key.toLowerCase()]?.();
         if (this.dataset.view === "overview") this.#browse(event);
       },
       true,
     );
-    // After a slider is dragged, a clicker's keys should turn the slide again.
-    this.addEventListener(
-      "pointerup",
-      ({ target }) => target.matches("[type=range]") && target.blur(),
-    );
+    followClicker(this, () => this.#reveal);
     for (const name of ["slidechanged", "fragmentshown", "fragmenthidden"]) {
       this.addEventListener(name, () => this.#reveal && this.#moved());
     }
-    addEventListener("hashchange", () => {
+    this.addEventListener("click", (event) => this.#prepareForBack(event), true);
+    addEventListener("popstate", () => {
       const slide = this.#linkedSlide();
       if (slide !== undefined) this.#go({ slide, step: history.state?.step ?? NO_STEP });
     });
@@ -104,6 +104,25 @@ class CourseDeck extends HTMLElement {
       this.#show("sheets");
       addEventListener("afterprint", () => this.#show(view), { once: true });
     });
+  }
+
+  #prepareForBack(event) {
+    if (!event.target.closest("a[href^='#']")) return;
+    // reveal.js would follow the link itself, and leave nothing to go back to.
+    if (this.#reveal) event.stopPropagation();
+    // Chromium goes back to an anchor, if there is one, and not to where the reader had scrolled.
+    else history.replaceState(null, "", location.pathname + location.search);
+  }
+
+  #share() {
+    const shared = this.#shared;
+    shared.on("place", (place) => this.#go(place));
+    shared.on("isBlack", (isBlack) => this.#reveal?.togglePause(isBlack));
+    for (const name of ["paused", "resumed"]) {
+      this.addEventListener(name, () => shared.set("isBlack", name === "paused"));
+    }
+    shareControls(this.querySelector(".slides"), shared);
+    shared.join(this.#place);
   }
 
   #browse(event) {
@@ -116,7 +135,7 @@ class CourseDeck extends HTMLElement {
     this.#go({ slide: this.#place.slide + by, step: NO_STEP });
   }
 
-  #choose(view) {
+  async #choose(view) {
     if (this.dataset.view === "handout") {
       const isRead = (slide) => slide.getBoundingClientRect().bottom > innerHeight / 8;
       this.#place = { slide: Math.max(0, this.#slides.findIndex(isRead)), step: NO_STEP };
@@ -124,7 +143,10 @@ class CourseDeck extends HTMLElement {
     const url = new URL(location);
     url.searchParams.set("view", view);
     history.replaceState(history.state, "", url);
-    this.#show(view);
+    await this.#show(view);
+    if (this.#reveal) this.#moved();
+    // Only now: on loading and on Back, the browser knows better where the reader was.
+    if (view === "handout" && this.#place.slide) this.#slides[this.#place.slide].scrollIntoView();
   }
 
   async #show(view) {
@@ -143,6 +165,7 @@ class CourseDeck extends HTMLElement {
       await reveal.initialize();
       if (this.dataset.view !== view) return reveal.destroy(); // the view changed meanwhile
       this.#reveal = reveal;
+      reveal.togglePause(Boolean(this.#shared.get("isBlack")));
       reveal.registerKeyboardShortcut(
         "O",
         this.querySelector("[data-action=overview]").textContent,
@@ -166,13 +189,12 @@ class CourseDeck extends HTMLElement {
     this.#reveal?.slide(place.slide, 0, place.step);
     this.#note(place);
     if (this.dataset.view === "overview") slide.scrollIntoView({ block: "nearest" });
-    if (this.dataset.view === "handout" && place.slide) slide.scrollIntoView();
   }
 
   #moved() {
     const { h: slide, f: step = NO_STEP } = this.#reveal.getIndices();
     this.#note({ slide, step });
-    this.#twins.tell(this.#place);
+    this.#shared.set("place", this.#place);
   }
 
   // The URL's hash holds the slide and the history entry holds the step, to survive a reload.
@@ -180,7 +202,7 @@ class CourseDeck extends HTMLElement {
     const slide = this.#slides[place.slide];
     this.#place = place;
     for (const each of this.#slides) each.ariaCurrent = each === slide ? "true" : null;
-    this.#desk?.show(slide);
+    this.#desk?.show(this.#slides, place);
     if (this.dataset.view === "handout") return;
     const anchor = encodeURIComponent(slide.querySelector("[id]")?.id ?? "");
     history.replaceState({ step: place.step }, "", `#${anchor}`);
