@@ -148,7 +148,7 @@ def test_helper_that_shadows_a_preloaded_package(lab):
 def test_only_imports_that_come_first_are_preloaded(lab):
     def preloads(*cells):
         lab.notebook("n", *cells)
-        return PYPLOT in Program.of(*lab.notebooks()).first_imports
+        return PYPLOT in Program.all_of(*lab.notebooks())[0].first_imports
 
     assert preloads("%matplotlib inline\nimport math", "from matplotlib import pyplot")
     assert not preloads("import os; os.environ['MPLBACKEND'] = 'agg'", "import matplotlib.pyplot")

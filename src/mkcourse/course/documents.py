@@ -1,6 +1,7 @@
 """The page model: whatever its file's format, a page is front matter and a list of cells.
 
-A Markdown file is one prose cell. `readers.py` makes documents from files.
+A Markdown file is one prose cell, in which code cells may be nested. `readers.py` makes documents
+from files.
 """
 
 import posixpath
@@ -18,6 +19,7 @@ from mkcourse.course.prose_regions import with_solution_blocks
 from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.findings import Finding, Location
 from mkcourse.notebooks.display import RenderedCells, is_removed
+from mkcourse.notebooks.inline_values import value_of
 from mkcourse.notebooks.model import Cell, Notebook, Run
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
@@ -29,7 +31,7 @@ class Document:
     uri: str  # its path in the site, as if it were in the docs folder
     front: FrontMatter
     notebook: Notebook  # its cells, and the kernel that runs them
-    page_source: PageSource  # what the renderer takes, with one span for each cell
+    page_source: PageSource  # what the renderer takes, with one span for each outer cell
     run: Run = Run()  # noqa: RUF009 - it is frozen
     display: RenderedCells = RenderedCells()  # noqa: RUF009
     includes: frozenset[str] = frozenset()
@@ -45,6 +47,10 @@ class Document:
         return self.notebook.cells
 
     @property
+    def outer_cells(self) -> Sequence[Cell]:
+        return [cell for cell in self.cells if not cell.parent]
+
+    @property
     def has_code(self) -> bool:
         return any(cell.kind == "code" for cell in self.cells)
 
@@ -57,32 +63,59 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN_SUFFIXES)
 
 
-def make_document(
-    project: Project,
-    uri: str,
-    front: FrontMatter,
-    notebook: Notebook,
-    run: Run = Run(),  # noqa: B008
-    display: RenderedCells = RenderedCells(),  # noqa: B008
-) -> Document:
-    """Prose has its includes expanded, and code becomes the HTML that `display` has for it."""
+def make_document(project: Project, uri: str, front: FrontMatter, notebook: Notebook) -> Document:
+    """Prose has its includes expanded. Code shows nothing until `with_outputs`."""
     path = notebook.path
     front = replace(front, status="draft") if project.is_draft(uri) else front
-    findings = [*notebook.findings, *front.findings, *display.findings, *run.findings]
+    findings = [*notebook.findings, *front.findings]
     body, includes = [], set[str]()
     for cell in notebook.cells:
-        span = SourceSpan(display.cells.get(cell.number, ""), cell.start, "html")
-        stub = replace(span, text=display.stubs.get(cell.number, ""))
+        span = SourceSpan("", cell.start, "html")
         if cell.kind == "markdown" and not is_removed(cell):
-            typed = SourceSpan(_with_attachments(cell, display), cell.start)
+            typed = SourceSpan(cell.source, cell.start)
             expansion = expand_includes(typed, project, is_page=is_markdown(path))
             span, faults = with_solution_blocks(expansion.span)
             stub = SourceSpan(cell.stub, Location(path))  # the cell's own lines are private
+            span = replace(span, stub=stub if stub.text else None)
             includes |= expansion.files
             findings += [*expansion.findings, *faults]
-        body.append(replace(span, visibility=cell.visibility, stub=stub if stub.text else None))
+        body.append(replace(span, visibility=cell.visibility))
 
-    starts = {cell.number: cell.start for cell in notebook.cells}
+    options = None
+    if front.kind == "deck" and notebook.front_matter_start:
+        options = SourceSpan(notebook.front_matter, notebook.front_matter_start)
+    source = PageSource(
+        path,
+        front.kind,
+        tuple(body),
+        front.spans(),
+        options,
+        has_solutions_date=bool(front.solutions),
+    )
+    return Document(
+        uri, front, notebook, source, includes=frozenset(includes), findings=(*findings,)
+    )
+
+
+def with_outputs(document: Document, run: Run, display: RenderedCells) -> Document:
+    """The document with the HTML that `display` has for its code, and its inline values."""
+    findings = [*document.findings, *display.findings, *run.findings]
+
+    def shown(cell: Cell) -> SourceSpan:
+        span = SourceSpan(display.cells.get(cell.number, ""), cell.start, "html")
+        stub = replace(span, text=display.stubs.get(cell.number, ""))
+        if cell.is_inline:
+            value, faults = value_of(cell, run)
+            span = replace(span, text=value.text, form=value.form)
+            findings.extend(faults)
+        return replace(span, visibility=cell.visibility, stub=stub if stub.text else None)
+
+    body = tuple(
+        shown(cell) if cell.kind == "code" else _with_attachments(span, cell, display)
+        for cell, span in zip(document.outer_cells, document.page_source.body, strict=True)
+    )
+    nested = {cell.number: shown(cell) for cell in document.cells if cell.parent}
+    starts = {cell.number: cell.start for cell in document.cells}
     embeds = {
         label: (
             SourceSpan(embed.html, starts[embed.cell], "html"),
@@ -90,21 +123,16 @@ def make_document(
         )
         for label, embed in display.embeds.items()
     }
-    options = None
-    if front.kind == "deck" and notebook.front_matter_start:
-        options = SourceSpan(notebook.front_matter, notebook.front_matter_start)
-    source = PageSource(
-        path, front.kind, tuple(body), front.spans(), options, embeds, bool(front.solutions)
-    )
-    return Document(uri, front, notebook, source, run, display, frozenset(includes), (*findings,))
+    source = replace(document.page_source, body=body, embeds=embeds, nested=nested)
+    return replace(document, page_source=source, run=run, display=display, findings=(*findings,))
 
 
-def _with_attachments(cell: Cell, display: RenderedCells) -> str:
-    """Its source, with each attachment's name replaced by its path in the site."""
+def _with_attachments(span: SourceSpan, cell: Cell, display: RenderedCells) -> SourceSpan:
+    """The cell's text, with each attachment's name replaced by its path in the site."""
     uris = display.attachments
 
     def place(found: re.Match[str]) -> str:
         uri = uris.get((cell.number, found[1])) or uris.get((cell.number, unquote(found[1])))
         return posixpath.join("/", uri) if uri else found[0]
 
-    return _ATTACHMENT.sub(place, cell.source) if cell.attachments else cell.source
+    return replace(span, text=_ATTACHMENT.sub(place, span.text)) if cell.attachments else span

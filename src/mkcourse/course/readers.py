@@ -13,8 +13,8 @@ from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.course.yaml_tree import BAD_YAML
 from mkcourse.files import PAGE_MEGABYTES, read_text
 from mkcourse.findings import Finding, InputError
-from mkcourse.notebooks.display import RenderedCells, is_removed
-from mkcourse.notebooks.model import Cell, Notebook, Run
+from mkcourse.notebooks.display import is_removed
+from mkcourse.notebooks.model import Cell, Notebook
 from mkcourse.solution_regions import learner_prose
 
 _OPENING_SENTENCE = re.compile(r"\s*# .*\n\s*\n(?=\w)((?:.+\n?){1,4})(?:\n|\Z)")
@@ -43,13 +43,11 @@ def parse_markdown(
     return make_document(project, uri, read_front_matter(head, kind), notebook)
 
 
-def notebook_document(
-    project: Project, uri: str, notebook: Notebook, run: Run, display: RenderedCells
-) -> Document:
+def notebook_document(project: Project, uri: str, notebook: Notebook) -> Document:
     front = notebook_front_matter(notebook)
     kind = "assignment" if front.kind == "assignment" else "notebook"
     front = replace(front, kind=kind, lead=_lead(notebook.cells))
-    return make_document(project, uri, front, notebook, run, display)
+    return make_document(project, uri, front, notebook)
 
 
 def unreadable_document(path: str, uri: str, kind: str | None, finding: Finding) -> Document:

@@ -53,4 +53,6 @@ class PageSource:
     front_matter: SourceSpan | None = None  # decks have options there
     # A notebook's outputs and their captions, by label, for other pages to show.
     embeds: Mapping[str, tuple[SourceSpan, SourceSpan]] = field(default_factory=dict)
+    # What each cell or value that is nested in the body shows, by its number.
+    nested: Mapping[int, SourceSpan] = field(default_factory=dict)
     has_solutions_date: bool = False  # if so, the course's `publish_solutions` does not apply

@@ -35,11 +35,11 @@ class Batch:
         self._progress = Progress(show_progress)
 
     def run(self, programs: Sequence[Program], lock_file: Path) -> dict[str, Record]:
-        """An up-to-date record for each program, by path. Raises `Stopped` once `stop` is set."""
+        """An up-to-date record for each program, by name. Raises `Stopped` once `stop` is set."""
         with self._exclusive(lock_file), self._progress:
-            cached = {program.path: self._records.current(program) for program in programs}
+            cached = {program.name: self._records.current(program) for program in programs}
             latest = {path: record for path, record in cached.items() if record}
-            latest |= self._run_in_parallel([each for each in programs if each.path not in latest])
+            latest |= self._run_in_parallel([each for each in programs if each.name not in latest])
             self._rerun_stale(programs, latest)
             return latest
 
@@ -48,32 +48,32 @@ class Batch:
         last_tried: dict[str, tuple[set[str], str]] = {}
 
         def is_certain(program: Program) -> bool:
-            return bool(changes[program.path] & latest[program.path].dependencies.used)
+            return bool(changes[program.name] & latest[program.name].dependencies.used)
 
         def must_repeat(program: Program) -> bool:
             # Untraced notebooks that each write the time, or libraries that share a cache, would
             # set each other off for ever. Those stop once the same changes give the same outputs.
-            state = (changes[program.path], latest[program.path].fingerprint)
-            is_new, last_tried[program.path] = last_tried.get(program.path) != state, state
-            return bool(changes[program.path]) and (is_new or is_certain(program))
+            state = (changes[program.name], latest[program.name].fingerprint)
+            is_new, last_tried[program.name] = last_tried.get(program.name) != state, state
+            return bool(changes[program.name]) and (is_new or is_certain(program))
 
         found = [record.dependencies for record in latest.values()]
         writers = sum(bool(each.written or each.disturbed) for each in found)
         for rounds_left in reversed(range(SPARE_ROUNDS + writers + 1)):
             changes = {
-                each.path: self._records.changes(each, latest[each.path]) for each in programs
+                each.name: self._records.changes(each, latest[each.name]) for each in programs
             }
             stale = list(filter(must_repeat, programs))
             if not (stale and rounds_left):
                 break
             for program in stale:
-                disturbed = latest[program.path].dependencies.disturbed
-                latest[program.path] = self._keep(program, *self._execute(program, disturbed))
+                disturbed = latest[program.name].dependencies.disturbed
+                latest[program.name] = self._keep(program, *self._execute(program, disturbed))
         for program in programs:
-            if names := changes[program.path]:
+            if names := changes[program.name]:
                 fault = [faults.unstable_inputs(sorted(names))] if is_certain(program) else []
-                record = self._records.accept(program, latest[program.path], names, *fault)
-                latest[program.path] = record
+                record = self._records.accept(program, latest[program.name], names, *fault)
+                latest[program.name] = record
 
     def _run_in_parallel(self, programs: Sequence[Program]) -> dict[str, Record]:
         if not programs:
@@ -89,7 +89,7 @@ class Batch:
             found = record.dependencies
             shared = {name for name in found.written & found.used if writes[name] > 1}
             found = replace(found, disturbed=found.disturbed | shared)
-            latest[program.path] = self._keep(program, key, replace(record, dependencies=found))
+            latest[program.name] = self._keep(program, key, replace(record, dependencies=found))
         return latest
 
     def _keep(self, program: Program, key: str, record: Record) -> Record:
@@ -100,7 +100,7 @@ class Batch:
         records, root = self._records, self._records.fingerprinter.root
         key, started = records.key(program), time.time()
         self._check_stop()
-        self._progress.start(program.path)
+        self._progress.start(program.name)
         try:
             with self._launchers.lend(program, root / program.folder) as launcher:
                 # Imported while the launcher does its own imports.
@@ -115,7 +115,7 @@ class Batch:
         record = Record(outputs, fingerprint(outputs), execution.faults, found, started, longest)
         if not found.written:  # kept at once, in case the build is interrupted
             records.add(key, program, record)
-        self._progress.finish(program.path)
+        self._progress.finish(program.name)
         return key, record
 
     def _check_stop(self) -> None:

@@ -16,13 +16,14 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 
 from mkcourse.execute import faults
-from mkcourse.execute.connection import Client, connect
+from mkcourse.execute.connection import START_SECONDS, Client, connect
 from mkcourse.execute.faults import Fault
 from mkcourse.execute.launchers import Launcher, NoKernel
 from mkcourse.execute.outputs import tidy
 from mkcourse.execute.program import PYPLOT, Program
 from mkcourse.execute.trace import Access, Trace
 from mkcourse.files import MEGABYTE
+from mkcourse.notebooks.imports import HELPERS
 from mkcourse.notebooks.model import Output
 
 OUTPUT_MEGABYTES = 20  # for one cell
@@ -88,6 +89,11 @@ async def _execute(
     )
     async with connect(program, launcher, trace) as client:
         executor.kc = client
+        if program.is_python and program.folder != HELPERS:
+            helpers = str(trace.root / HELPERS)
+            await client.execute_interactive(
+                f"__import__('sys').path.append({helpers!r})", silent=True, timeout=START_SECONDS
+            )
         for index, step in enumerate(program.steps):
             trace.add("step", str(index))
             trace.add("quote", *_quoted_paths(step.code, trace.root, program.folder))

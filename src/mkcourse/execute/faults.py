@@ -50,14 +50,13 @@ class Fault:
 
 def in_reply(index: int, step: Step, reply: dict[str, Any], root: Path) -> Fault | None:
     """The fault, if any, in the kernel's reply to one step."""
-    expected = step.may_raise and not step.is_probe
     if any(each.get("source") == "ask_exit" for each in reply.get("payload") or ()):
         return died(index)
     if reply["status"] == "ok":
         message = "This cell is tagged `raises-exception`, but raises nothing."
         hint = "Remove the tag, or restore the error that it was meant to show."
-        return Fault(DID_NOT_RAISE, message, hint, index) if expected else None
-    if expected:
+        return Fault(DID_NOT_RAISE, message, hint, index) if step.must_raise else None
+    if step.may_raise:
         return None
 
     line, frames = None, []

@@ -3,12 +3,14 @@
 import ast
 import re
 import sys
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from mkcourse.cache import digest
 from mkcourse.findings import Location
 from mkcourse.notebooks.display.probes import probe_for
+from mkcourse.notebooks.inline_values import code_for
 from mkcourse.notebooks.model import Cell, Notebook
 
 PYPLOT = "matplotlib.pyplot"
@@ -25,38 +27,61 @@ class Step:
     is_probe: bool = False
 
     @property
+    def must_raise(self) -> bool:
+        return "raises-exception" in self.cell.tags and not self.is_probe
+
+    @property
     def may_raise(self) -> bool:
-        return "raises-exception" in self.cell.tags
+        is_allowed = str(self.cell.options.get("error")).lower() == "true"  # Quarto's option
+        return self.must_raise or (is_allowed and not self.is_probe)
 
     def at(self, line: int | None) -> Location:
         """The location in the notebook of a line of `code`."""
-        if line is None or self.is_probe:
+        if line is None or self.is_probe or self.cell.is_inline:
             return self.cell.at()
         return self.cell.at(self.cell.source.count("\n") - self.code.count("\n") + line)
 
 
 @dataclass(frozen=True, slots=True)
 class Program:
+    """The code for one kernel."""
+
     path: str
     kernel_name: str
     language: str
     steps: tuple[Step, ...]
+    part: str = ""  # which of its page's programs it is, if it is not the main one
 
     @classmethod
-    def of(cls, notebook: Notebook) -> "Program":
-        steps = []
+    def all_of(cls, notebook: Notebook) -> list["Program"]:
+        """One for each language in which the notebook has code to run."""
+        steps: dict[str, list[Step]] = defaultdict(list)
         for cell in notebook.cells:
             if cell.kind == "code" and cell.code.strip() and "skip-execution" not in cell.tags:
-                steps.append(Step(cell, re.sub(r"\A\s*\n", "", cell.code)))
-                if notebook.language == "python" and (probe := probe_for(cell)):
-                    steps.append(Step(cell, probe, is_probe=True))
-        name = str(notebook.kernelspec.get("name") or "")
-        return cls(notebook.path, name, notebook.language, tuple(steps))
+                language = cell.language or notebook.language
+                code = code_for(cell) if cell.is_inline else re.sub(r"\A\s*\n", "", cell.code)
+                steps[language].append(Step(cell, code))
+                if language == "python" and (probe := probe_for(cell)):
+                    steps[language].append(Step(cell, probe, is_probe=True))
+        path, name = notebook.path, str(notebook.kernelspec.get("name") or "")
+        return [
+            cls(path, name, language, tuple(own))
+            if language == notebook.language
+            else cls(path, "", language, tuple(own), part=language)
+            for language, own in steps.items()
+        ]
+
+    @property
+    def name(self) -> str:
+        """Unique in the course."""
+        return f"{self.path} ({self.part})" if self.part else self.path
 
     @property
     def key(self) -> str:
-        steps = (f"{step.may_raise} {step.is_probe} {step.code}" for step in self.steps)
-        return digest(self.path, self.kernel_name, self.language, *steps)
+        steps = (
+            f"{step.may_raise} {step.must_raise} {step.is_probe} {step.code}" for step in self.steps
+        )
+        return digest(self.name, self.kernel_name, self.language, *steps)
 
     @property
     def folder(self) -> str:

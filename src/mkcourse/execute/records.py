@@ -78,7 +78,7 @@ class Records:
     def current(self, program: Program, known: dict[Subject, str] | None = None) -> Record | None:
         """The program's record, if it is up to date. `known` keeps fingerprints between calls."""
         key = self.key(program)
-        latest_key, latest = self._in_memory.get(program.path, ("", None))
+        latest_key, latest = self._in_memory.get(program.name, ("", None))
         with self._lock:
             stored = self._cache.get(key)
         for record in (stored, latest if latest_key == key else None):
@@ -105,7 +105,7 @@ class Records:
                 continue
             # Notebooks that save to one name, or see each other's dates, must not rerun for ever.
             if aspect == "file" and name in found.written:
-                if self._writer(name) not in (None, program.path):
+                if self._writer(name) not in (None, program.name):
                     continue
             elif aspect == "date" and self._writer(name):
                 continue
@@ -125,9 +125,9 @@ class Records:
         with self._lock:
             for name in found.written:
                 if (content := found.fingerprints["file", name]) != ABSENT:
-                    self._cache.put(digest("writer", name, content), program.path)
+                    self._cache.put(digest("writer", name, content), program.name)
             if record.failed or found.is_untraced:
-                self._in_memory = {**self._in_memory, program.path: (key, record)}
+                self._in_memory = {**self._in_memory, program.name: (key, record)}
             elif not found.disturbed:
                 self._cache.put(key, record)
 

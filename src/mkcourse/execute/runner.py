@@ -10,7 +10,7 @@ from mkcourse.execute.launchers import Launchers
 from mkcourse.execute.outputs import fingerprint, tidy
 from mkcourse.execute.program import Program
 from mkcourse.execute.records import Records
-from mkcourse.notebooks.imports import imported
+from mkcourse.notebooks.imports import HELPERS, imported
 from mkcourse.notebooks.model import Notebook, Run
 
 if TYPE_CHECKING:
@@ -34,11 +34,12 @@ class Runner:
     def cached(self, notebook: Notebook, known: dict[Subject, str] | None = None) -> Run | None:
         if not notebook.execute:
             return _saved_run(notebook, self._root)
-        program = Program.of(notebook)
-        if not program.steps:
-            return Run()
-        record = self._records.current(program, known)
-        return record.as_run(program) if record else None
+        runs = []
+        for program in Program.all_of(notebook):
+            if not (record := self._records.current(program, known)):
+                return None
+            runs.append(record.as_run(program))
+        return _combined(runs)
 
     def run(self, notebooks: Sequence[Notebook], *, progress: bool) -> dict[str, Run]:
         """Every notebook's run by its path, starting kernels only for those that need one.
@@ -52,13 +53,14 @@ class Runner:
 
         from mkcourse.execute.batch import Batch, Stopped
 
-        programs = [Program.of(notebook) for notebook in notebooks if notebook.execute]
-        programs = sorted((each for each in programs if each.steps), key=lambda each: each.path)
+        to_run = {each.path: Program.all_of(each) for each in notebooks if each.execute}
+        programs = [program for path in sorted(to_run) for program in to_run[path]]
         batch = Batch(self._records, self._launchers, self._timeout, progress)
         self._batches.add(batch)
         try:
             records = batch.run(programs, self._cache_folder / "running.lock")
-            runs |= {each.path: records[each.path].as_run(each) for each in programs}
+            for path, own in to_run.items():
+                runs[path] = _combined([records[each.name].as_run(each) for each in own])
         except Stopped:
             self._launchers.close()
             for each in programs:
@@ -80,10 +82,28 @@ class Runner:
         self._records.prune()
 
 
+def _combined(runs: Sequence[Run]) -> Run:
+    """The runs of a page's programs, as one."""
+    inputs: dict[int, frozenset[str]] = {}
+    for number, paths in (pair for run in runs for pair in run.inputs.items()):
+        inputs[number] = inputs.get(number, frozenset()) | paths
+    return Run(
+        outputs={number: each for run in runs for number, each in run.outputs.items()},
+        inputs=inputs,
+        watched=frozenset[str]().union(*(run.watched for run in runs)),
+        written=frozenset[str]().union(*(run.written for run in runs)),
+        findings=tuple(finding for run in runs for finding in run.findings),
+        fingerprint=" ".join(run.fingerprint for run in runs),
+        state="failed" if any(run.state == "failed" for run in runs) else "ran",
+    )
+
+
 def _saved_run(notebook: Notebook, root: Path) -> Run:
     """A `Run` of the outputs saved in the file. Its inputs are the helpers that it imports."""
-    folder = (root / notebook.path).parent
-    files = (file for pattern in ("*.py", "*/*.py") for file in folder.glob(pattern))
+    folders = {(root / notebook.path).parent, root / HELPERS}
+    files = (
+        file for each in folders for pattern in ("*.py", "*/*.py") for file in each.glob(pattern)
+    )
     helpers = [file.relative_to(root).as_posix() for file in files]
     cells = [cell for cell in notebook.cells if cell.kind == "code"]
     outputs = {cell.number: tidy(cell.saved_outputs, root) for cell in cells}

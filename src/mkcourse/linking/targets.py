@@ -107,7 +107,7 @@ class Targets:
     def _cell_anchors(self) -> dict[str, str]:
         """For each cell's id, its first public heading or label, or else the last one before it."""
         anchors, last = dict[str, str](), ""
-        cells = self._site.documents[self._page.path].cells
+        cells = self._site.documents[self._page.path].outer_cells
         for cell, (stub, parts) in zip(cells, self._rendered.cells, strict=False):
             own = [name for name, seen in anchors_in(walk(stub + parts)) if seen == "public"]
             anchors |= dict.fromkeys(cell.ids, own[0] if own else last)

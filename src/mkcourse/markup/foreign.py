@@ -8,7 +8,7 @@ from mkcourse.solution_titles import names_a_solution
 
 FOREIGN_SYNTAX = Rule("foreign-syntax", "warning", "Quarto's or MyST's syntax is shown as typed.")
 
-_CELL = "Put code that runs in a notebook, and embed its output with `![[name.ipynb#label]]`."
+_CELL = "Write a ```{python} cell, a `{python} value`, or `![[name.ipynb#label]]` for an embed."
 # By the name of a directive, a role, a shortcode or a div's class. The first that matches counts.
 _INSTEAD = {
     r"cite.*|footcite.*": "Write `[@key]`, or `@key` within a sentence.",
@@ -16,7 +16,7 @@ _INSTEAD = {
     r"doc|ref|numref|eq|prf:ref|any": "Write `[[page]]` or `[[page#anchor]]`.",
     r"term|glossary": "Define terms on a page with `kind: glossary`; their uses are then linked.",
     r"math": "Write the formula between `$` signs, or `$$` to display it.",
-    r"code-cell|python|r|julia|ojs|bash|sql|glue.*|eval|embed": _CELL,
+    r"code-cell|ojs|glue.*|eval|embed": _CELL,
     r"code|code-block|sourcecode|mermaid|dot": "Name the language without braces, as in ```python.",
     r"include|literalinclude": 'Write `--8<-- "path"` on a line of its own.',
     r"figure.*|image|fig-.*": "Write `![Its description](path)`.",

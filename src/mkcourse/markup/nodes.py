@@ -231,6 +231,20 @@ class GlossaryTerm(Node):
 
 
 @dataclass(eq=False)
+class CodeCell(Node):
+    """A cell that is nested in Markdown, with what the page shows of it."""
+
+    number: int
+    content: Parts
+
+    def children(self) -> Parts:
+        return self.content
+
+    def plain(self) -> str:
+        return ""
+
+
+@dataclass(eq=False)
 class Private(Node):
     """Written only for an audience that may see it."""
 

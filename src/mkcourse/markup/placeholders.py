@@ -11,7 +11,7 @@ from html import escape
 from typing import Literal
 
 from mkcourse.findings import Location
-from mkcourse.markup.nodes import Node, Parts, Url
+from mkcourse.markup.nodes import Node, Parts, Url, plain
 
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 IDLE_BRACKET, IDLE_PARENTHESIS = "\ufdd2", "\ufdd3"  # never closed, so not worth a search
@@ -19,7 +19,7 @@ RESERVED = re.compile("[\x00\x02\x03\ufdd0-\ufdd3]")
 PLACEHOLDER = re.compile(f"{OPEN}([0-9]+){CLOSE}")
 LINE_ATTRIBUTE = "data-typed-at"
 
-Shape = Literal["inline", "block", "comment", "html", "mark"]
+Shape = Literal["inline", "block", "comment", "html", "mark", "value"]
 
 
 @dataclass(slots=True)
@@ -85,6 +85,9 @@ class Placeholders:
         for piece, held, in_tag in self._split(html):
             if not held:
                 text.append(piece)
+                continue
+            if in_tag and held.shape == "value":
+                text.append(escape(plain(held.make())))
                 continue
             if in_tag and not isinstance(held.node, Url):
                 text.append(escape(held.typed) * (held.shape != "comment"))

@@ -41,7 +41,8 @@ class Renderer:
             page_source, self._converter, self._templates, self._slugify, *settings
         )
         # A cell's label is its id, so a heading of the same name gives way, even an earlier one.
-        spans = (span for cell in page_source.body for span in (cell.stub, cell) if span)
+        cell_spans = (*page_source.body, *page_source.nested.values())
+        spans = (span for cell in cell_spans for span in (cell.stub, cell) if span)
         code = tuple(span.text for span in spans if span.form == "html")
         context.ids.update(anchor for anchor, _ in nodes.anchors_in(walk(code)))
         layout = self._layouts.get(page_source.kind or "")

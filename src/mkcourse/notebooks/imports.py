@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+HELPERS = "notebooks"  # the folder from which any page's Python can import
+
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from +[\w.]+ +)?import +[\w., ]*")
 
 

@@ -12,6 +12,11 @@ Output = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Cell:
+    """A notebook's cell, a page's Markdown, or code that is nested in either.
+
+    Nested code follows its `parent` among the cells, and is numbered after all the outer ones.
+    """
+
     number: int  # from 1
     kind: Literal["code", "markdown", "raw"]
     source: str
@@ -24,9 +29,16 @@ class Cell:
     ids: tuple[str, ...] = ()  # as Jupyter and Colab know it
     visibility: Literal["public", "solution", "notes"] = "public"  # of its source and outputs
     stub: str = ""  # what a learner gets in place of a private cell
+    parent: int = 0  # the number of the Markdown cell that it is nested in
+    is_inline: bool = False  # a value in a sentence
+    language: str = ""  # of nested code; any other cell has its notebook's
+    origins: tuple[Location, ...] = ()  # of each line of nested code, which may be included
+    exercise: Location | None = None  # the line that opens the `!!! exercise` around it
 
     def at(self, line: int = 1) -> Location:
         """The place of a line of `source`."""
+        if self.origins:
+            return self.origins[min(line, len(self.origins)) - 1]
         return replace(self.start, line=(self.start.line or 1) + line - 1)
 
 
@@ -38,6 +50,7 @@ class Notebook:
     paired_suffixes: frozenset[str] = frozenset()  # of the other files that jupytext saves it as
     language: str = "python"
     execute: bool = True
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # options for all its code cells
     front_matter: str = ""  # YAML, without the `---` lines
     front_matter_start: Location | None = None  # of the first line of that YAML
     metadata_keys: tuple[tuple[str, Location], ...] = ()  # `status` and the like, each as YAML

@@ -1,7 +1,7 @@
 """Reads and checks a cell's tags and its leading `#| key: value` options."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import yaml
@@ -27,6 +27,14 @@ LABEL = re.compile(r"\w[\w-]*")
 
 def plain_tag(tag: str) -> str:
     return re.sub(r"[\s_]+", "-", tag.strip().lower())
+
+
+def tags_of(holder: Mapping[str, Any]) -> frozenset[str]:
+    """The tags in a cell's metadata or options."""
+    tags = next((value for key, value in holder.items() if str(key).lower() == "tags"), None) or []
+    typed = ",".join(map(str, tags)) if isinstance(tags, list) else str(tags)
+    hidden = ["remove-input"] * (holder.get("hide_input") is True)  # as Jupyter's extension has it
+    return frozenset(plain_tag(tag) for tag in [*typed.split(","), *hidden] if tag.strip())
 
 
 def split_options(source: str, start: Location) -> tuple[dict[str, Any], str, list[Finding]]:

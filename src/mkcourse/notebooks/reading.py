@@ -17,8 +17,8 @@ from mkcourse.notebooks.options import (
     check_labels,
     check_tags,
     load_mapping,
-    plain_tag,
     split_options,
+    tags_of,
 )
 from mkcourse.notebooks.private_cells import with_visibility
 
@@ -129,28 +129,34 @@ def _notebook(path: str, text: str, document: dict[str, Any], starts: list[Locat
         front_matter, front_matter_start = match[2], cells.pop(0).at(match[1].count("\n") + 1)
         settings = {**settings, **(load_mapping(front_matter) or {})}
 
-    execute = settings.get("execute", True)
-    defaults = {}
-    if isinstance(execute, dict):  # Quarto's form
-        defaults, execute = execute, execute.get("enabled", True)
-    cells = [_with_quarto_tags(cell, defaults) for cell in cells]
-    findings += [*faults, *check_labels(cells)]
-    findings += [f for cell in cells for f in (*check_tags(cell), *ignored_hiding(cell, TAGS))]
-    if not isinstance(execute, bool):
-        location, message = front_matter_start or Location(path), "`execute` must be true or false."
-        findings.append(BAD_SETTING.at(location, message, "Write `false` with no quotes."))
-    return Notebook(
+    notebook = Notebook(
         path=path,
-        cells=tuple(cells),
+        cells=(),
         kernelspec=kernelspec,
         paired_suffixes=_paired_suffixes(str(_mapping(metadata, "jupytext").get("formats", ""))),
         language=language,
-        execute=execute is True,
         front_matter=front_matter,
         front_matter_start=front_matter_start,
         metadata_keys=tuple(_metadata_keys(path, text, metadata)),
-        findings=tuple(findings),
     )
+    notebook, bad = with_execute_setting(notebook, settings.get("execute"), front_matter_start)
+    cells = [with_quarto_tags(cell, notebook.defaults) for cell in cells]
+    findings += [*faults, *check_labels(cells)]
+    findings += [f for cell in cells for f in (*check_tags(cell), *ignored_hiding(cell, TAGS))]
+    return replace(notebook, cells=tuple(cells), findings=(*findings, *bad))
+
+
+def with_execute_setting(
+    notebook: Notebook, execute: object, at: Location | None
+) -> tuple[Notebook, list[Finding]]:
+    """`execute` is true or false, or in Quarto's form, the options of every cell."""
+    if isinstance(execute, dict):
+        notebook, execute = replace(notebook, defaults=execute), execute.get("enabled")
+    if execute is None or isinstance(execute, bool):
+        return replace(notebook, execute=execute is not False), []
+    message, hint = "`execute` must be true or false.", "Write `false` with no quotes."
+    finding = BAD_SETTING.at(at or Location(notebook.path), message, hint)
+    return replace(notebook, execute=False), [finding]
 
 
 def _front_matter(cell: Cell) -> re.Match[str] | None:
@@ -172,7 +178,7 @@ def _metadata_keys(
             yield f"{json.dumps(key)}: {json.dumps(value)}", Location(path, line)
 
 
-def _with_quarto_tags(cell: Cell, defaults: Mapping[str, Any]) -> Cell:
+def with_quarto_tags(cell: Cell, defaults: Mapping[str, Any]) -> Cell:
     options = {**defaults, **cell.options} if cell.kind == "code" else {}
     return replace(cell, tags=cell.tags | quarto_tags(options), options=options)
 
@@ -190,18 +196,11 @@ def _cell(raw: dict[str, Any], number: int, start: Location, findings: list[Find
     source = re.sub(r"\r\n?", "\n", "".join(raw["source"]))
     options, code, faults = split_options(source, start) if kind == "code" else ({}, source, [])
     findings += faults
-    tags = _tags(_mapping(raw, "metadata")) | _tags(options)
+    tags = tags_of(_mapping(raw, "metadata")) | tags_of(options)
     attachments = {name: _whole(data) for name, data in _mapping(raw, "attachments").items()}
     outputs = tuple(map(_output, raw.get("outputs") or ()))
     ids = tuple(str(holder["id"]) for holder in (raw, _mapping(raw, "metadata")) if "id" in holder)
     return Cell(number, kind, source, start, tags, options, code, attachments, outputs, ids)
-
-
-def _tags(holder: Mapping[str, Any]) -> frozenset[str]:
-    tags = next((value for key, value in holder.items() if str(key).lower() == "tags"), None) or []
-    typed = ",".join(map(str, tags)) if isinstance(tags, list) else str(tags)
-    hidden = ["remove-input"] * (holder.get("hide_input") is True)  # as Jupyter's extension has it
-    return frozenset(plain_tag(tag) for tag in [*typed.split(","), *hidden] if tag.strip())
 
 
 def _output(raw: Output) -> Output:

@@ -9,15 +9,13 @@ from typing import Any
 from mkcourse.bibliography import Bibliography, load_bibliography
 from mkcourse.cache import Cache
 from mkcourse.course.assembly import assemble
-from mkcourse.course.documents import Document, is_markdown
+from mkcourse.course.documents import Document, is_markdown, with_outputs
 from mkcourse.course.includes import SNIPPETS
-from mkcourse.course.listing import Listing, list_files
+from mkcourse.course.listing import list_files
 from mkcourse.course.model import GENERATED, Course
 from mkcourse.course.outline import NavEntry
 from mkcourse.course.project import Project
 from mkcourse.course.readers import (
-    notebook_document,
-    notebook_front_matter,
     parse_markdown,
     read_markdown,
 )
@@ -33,8 +31,10 @@ from mkcourse.notebooks.display import warm_up as warm_up_display
 from mkcourse.notebooks.model import Notebook, Run
 from mkcourse.notebooks.private_code import private_code
 from mkcourse.pipeline import sources
+from mkcourse.pipeline.nested_code import with_nested_code
 from mkcourse.pipeline.plugin_markdown import EditedPage, render_edited
 from mkcourse.pipeline.rendering import Rendering, collect_garbage_seldom
+from mkcourse.pipeline.waiting import waiting_run
 from mkcourse.views.directives import DIRECTIVES
 from mkcourse.views.generated import generated_pages
 from mkcourse.views.outputs import FEEDS
@@ -67,26 +67,20 @@ class Pipeline:
     def load(self, *, execute: bool, earlier: Mapping[str, Document] | None = None) -> Site:
         """Reads, renders and links the course.
 
-        Without `execute`, a notebook that has no cached run keeps its document from `earlier`, or
-        has no outputs.
+        Without `execute`, code that has no cached run keeps any outputs from `earlier`.
         """
         project, settings = self.project, self.settings
         listing = list_files(project)
-        notebooks, documents = sources.read_notebooks(project, settings, listing, self.cache)
-        runs = self.runner.all_cached(notebooks.values())
+        documents = sources.read_documents(project, settings, listing, self.cache)
+        runs = self.runner.all_cached(notebooks := _notebooks(documents))
         if execute and not all(runs.values()):
-            runs = dict(self._run(notebooks, listing))
-            listing = list_files(project)  # notebooks may have written files
-
-        documents |= sources.read_pages(project, settings, listing)
-        for path, notebook in notebooks.items():
-            old = None if runs[path] else (earlier or {}).get(path)
-            if old and old.has_code and old.run.state != "waiting":
-                documents[path] = old
-            else:
-                run = runs[path] or Run(state="waiting")
-                documents[path] = self._with_outputs(listing.uris[path], notebook, run)
-        documents = sources.without_included(documents, project)
+            runs = dict(self._run(documents))
+            listing = list_files(project)  # the code may have written files, even pages
+            documents = sources.read_documents(project, settings, listing, self.cache)
+            if _notebooks(documents) != notebooks:
+                runs = dict(self._run(documents))
+        waiting = {path: documents[path].notebook for path, run in runs.items() if not run}
+        documents |= self._with_outputs(documents, runs, earlier or {})
         rendered = self._rendering.render(documents)
         generated = self._generate(project, documents, rendered)
         documents |= generated
@@ -108,7 +102,7 @@ class Pipeline:
             course=self._assemble(project, documents, rendered, files),
             documents=documents,
             rendered=rendered,
-            waiting={path: notebooks[path] for path, run in runs.items() if not run},
+            waiting=waiting,
             bibliography=bibliography,
             files=files,
             generated_uris=frozenset([*FEEDS, *figures, *project.theme_files]),
@@ -116,16 +110,22 @@ class Pipeline:
         )
 
     def run_notebooks(self, site: Site) -> None:
-        """Runs the notebooks that are waiting, for the next `load` to find."""
-        notebooks = {path: each.notebook for path, each in site.documents.items() if each.has_code}
-        self.runner.run(list({**notebooks, **site.waiting}.values()), progress=True)
+        """Runs the code that is waiting, for the next `load` to find."""
+        self.runner.run(_notebooks(site.documents), progress=True)
 
     def reread(self, site: Site, paths: Collection[str]) -> Site:
         """The site with only these Markdown pages read again, which is quicker than `load`."""
         read = partial(read_markdown, self.project, self.settings)
-        edited = {path: read(path, site.documents[path].uri) for path in paths}
+        edited = {
+            path: with_nested_code(read(path, site.documents[path].uri), self.settings, self.cache)
+            for path in paths
+        }
+        runs = self.runner.all_cached(_notebooks(edited))
+        edited |= self._with_outputs(edited, runs, site.documents)
+        waiting = {path: notebook for path, notebook in site.waiting.items() if path not in edited}
+        waiting |= {path: edited[path].notebook for path, run in runs.items() if not run}
         is_same_course = all(d.front == site.documents[path].front for path, d in edited.items())
-        site = replace(site, documents={**site.documents, **edited})
+        site = replace(site, documents={**site.documents, **edited}, waiting=waiting)
         return self._with(site, self._rendering.render(edited), None, is_same_course)
 
     def with_files(self, site: Site, changes: FileChanges, nav: Sequence[Any] | None) -> Site:
@@ -217,24 +217,33 @@ class Pipeline:
         course = self._assemble(site.project, site.documents, rendered, site.files, outline)
         return replace(site, course=course, rendered=rendered)
 
-    def _with_outputs(self, uri: str, notebook: Notebook, run: Run) -> Document:
-        is_open = self.settings.publish_solutions and not notebook_front_matter(notebook).solutions
-        private = private_code(notebook, run, self.project.root, learners_see(is_open))
-        display = display_notebook(notebook, run, self._templates, self.cache, private)
-        return notebook_document(self.project, uri, notebook, run, display)
+    def _with_outputs(
+        self,
+        documents: Mapping[str, Document],
+        runs: Mapping[str, Run | None],
+        earlier: Mapping[str, Document],
+    ) -> dict[str, Document]:
+        shown = {}
+        for path, found in runs.items():
+            document, notebook = documents[path], documents[path].notebook
+            run = found or waiting_run(notebook, earlier.get(path))
+            is_open = self.settings.publish_solutions and not document.front.solutions
+            private = private_code(notebook, run, self.project.root, learners_see(is_open))
+            display = display_notebook(notebook, run, self._templates, self.cache, private)
+            shown[path] = with_outputs(document, run, display)
+        return shown
 
     def _bibliography(self, documents: Mapping[str, Document]) -> Bibliography:
         files = sources.bib_files(self.project, self.settings, documents)
         return load_bibliography(self.project.root, files, self.cache)
 
-    def _run(self, notebooks: Mapping[str, Notebook], listing: Listing) -> dict[str, Run]:
-        """Runs notebooks, and meanwhile renders the Markdown pages into the cache."""
+    def _run(self, documents: Mapping[str, Document]) -> dict[str, Run]:
+        """Runs the code, and meanwhile renders the pages that have none into the cache."""
         with ThreadPoolExecutor(1) as thread:
-            running = thread.submit(self.runner.run, list(notebooks.values()), progress=True)
+            running = thread.submit(self.runner.run, _notebooks(documents), progress=True)
             try:
-                pages = sources.read_pages(self.project, self.settings, listing)
-                self._rendering.render(pages)
-                self._bibliography(pages)
+                self._rendering.render({p: d for p, d in documents.items() if not _has_outputs(d)})
+                self._bibliography(documents)
                 warm_up_display()
                 return running.result()
             except BaseException:
@@ -263,6 +272,14 @@ class Pipeline:
         headings = {path: _heading(page) for path, page in rendered.items()}
         uris = set(files.values())
         return assemble(project, self.settings, self._words, documents, headings, uris, outline)
+
+
+def _has_outputs(document: Document) -> bool:
+    return any(cell.kind == "code" or cell.attachments for cell in document.cells)
+
+
+def _notebooks(documents: Mapping[str, Document]) -> list[Notebook]:
+    return [each.notebook for each in documents.values() if _has_outputs(each)]
 
 
 def _heading(page: RenderedPage) -> str:

@@ -86,7 +86,9 @@ def _with_body(site: Site, document: Document, lines: Sequence[Line]) -> Documen
 
     (span,) = made.page_source.body
     origins = tuple(traced(line.location) for line in span.lines())
-    source = replace(made.page_source, body=(SourceSpan(span.text, origins[0], origins=origins),))
+    source = replace(
+        document.page_source, body=(SourceSpan(span.text, origins[0], origins=origins),)
+    )
     new = (f for f in made.findings if f not in document.findings)
     findings = tuple(replace(f, location=traced(f.location)) for f in new)
     return replace(made, page_source=source, findings=findings)

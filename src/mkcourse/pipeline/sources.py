@@ -8,49 +8,55 @@ from mkcourse.cache import Cache
 from mkcourse.course.documents import Document, is_markdown
 from mkcourse.course.listing import Listing
 from mkcourse.course.project import Project
-from mkcourse.course.readers import read_markdown, unreadable_document
+from mkcourse.course.readers import notebook_document, read_markdown, unreadable_document
 from mkcourse.course.settings import Settings
 from mkcourse.findings import InputError
-from mkcourse.notebooks.model import Notebook
 from mkcourse.notebooks.reading import is_notebook, read_notebook
+from mkcourse.pipeline.nested_code import with_nested_code
 
 
-def read_pages(project: Project, settings: Settings, listing: Listing) -> dict[str, Document]:
-    return {
+def read_documents(
+    project: Project, settings: Settings, listing: Listing, cache: Cache
+) -> dict[str, Document]:
+    """Every page and notebook, with no outputs yet."""
+    pages = {
         path: read_markdown(project, settings, path, uri)
         for path, uri in listing.docs.items()
         if is_markdown(path)
     }
+    documents = _without_included(
+        pages | _read_notebooks(project, settings, listing, cache), project
+    )
+    return {path: with_nested_code(each, settings, cache) for path, each in documents.items()}
 
 
-def read_notebooks(
+def _read_notebooks(
     project: Project, settings: Settings, listing: Listing, cache: Cache
-) -> tuple[dict[str, Notebook], dict[str, Document]]:
-    """The notebooks, and a stand-in page for each that cannot be read."""
+) -> dict[str, Document]:
+    """One that cannot be read gets a stand-in page."""
     paths = [path for path in listing.docs if _is_ipynb(path) or settings.script_notebooks(path)]
     paths += listing.notebooks
     paths = [p for p in paths if not settings.ignore_notebooks(p) and is_notebook(project.root / p)]
-    notebooks: dict[str, Notebook] = {}
-    unreadable = {}
+    documents: dict[str, Document] = {}
     for path in sorted(paths, key=lambda path: not _is_ipynb(path)):
-        twin = notebooks.get(f"{posixpath.splitext(path)[0]}.ipynb")
-        if twin and twin.paired_suffixes:
+        twin, uri = documents.get(f"{posixpath.splitext(path)[0]}.ipynb"), listing.uris[path]
+        if twin and twin.notebook.paired_suffixes:
             continue  # a script that jupytext has paired with a notebook is that notebook
         try:
-            notebooks[path] = settings.adapt_notebook(read_notebook(project.root, path, cache))
-            if settings.saved_outputs(path):
-                notebooks[path] = replace(notebooks[path], execute=False)
+            notebook = settings.adapt_notebook(read_notebook(project.root, path, cache))
         except InputError as error:
-            uri = listing.uris[path]
-            unreadable[path] = unreadable_document(path, uri, "notebook", error.finding)
-    return notebooks, unreadable
+            documents[path] = unreadable_document(path, uri, "notebook", error.finding)
+        else:
+            runs = notebook.execute and not settings.saved_outputs(path)
+            documents[path] = notebook_document(project, uri, replace(notebook, execute=runs))
+    return documents
 
 
 def _is_ipynb(path: str) -> bool:
     return path.lower().endswith(".ipynb")
 
 
-def without_included(documents: Mapping[str, Document], project: Project) -> dict[str, Document]:
+def _without_included(documents: Mapping[str, Document], project: Project) -> dict[str, Document]:
     """Drops the files that pages include, unless `nav:` or their front matter makes them pages."""
     included = {path for d in documents.values() for path in d.includes if path != d.path}
     nav = repr(project.nav) if included else ""

@@ -28,7 +28,7 @@ class BackgroundRuns:
     def _is_outdated(self, site: Site, path: str, code: list[str]) -> bool:
         if path not in site.documents:
             return True
-        return _code(site.waiting.get(path) or site.documents[path].notebook) != code
+        return _code(site.documents[path].notebook) != code
 
     def _run(self, pipeline: Pipeline, site: Site) -> None:
         try:

@@ -9,6 +9,7 @@ from mkcourse.findings import Finding, Rule
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.fences import is_closed
 from mkcourse.markup.blocks.openers import Opener, check_opener, opener_of
+from mkcourse.markup.cells import FENCE_INFO
 from mkcourse.markup.foreign import foreign_block
 from mkcourse.markup.unmarked import unmarked_notes, unmarked_solution
 from mkcourse.solution_titles import names_a_solution
@@ -44,7 +45,11 @@ def check_blocks(
                     yield unmarked_notes(at)
             if _looks_like_a_solution(block, following, opener, is_claimed):
                 yield unmarked_solution(at)
-            elif block.kind == "fence" and _DIRECTIVE.match(block.info):
+            elif (
+                block.kind == "fence"
+                and _DIRECTIVE.match(block.info)
+                and not FENCE_INFO.match(block.info)
+            ):
                 yield foreign_block(block.info, re.findall(r"(?m)^:.*", block.text), at)
             elif block.kind in ("code_block", "html") and _SOLUTION_AS_CODE.search(block.text):
                 message = "This is read as code, so the solution in it would be published."

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from markdown import Markdown
 from markupsafe import Markup
 
 from mkcourse.course.source import Line
 from mkcourse.course.yaml_tree import read_yaml
-from mkcourse.findings import InputError, Location, Rule
+from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.cards import CARDS
+from mkcourse.markup.cells import FENCE_INFO, cell_parts, not_run
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.nodes import Formula, Parts
 from mkcourse.markup.passes.questions import SEALED
@@ -18,10 +20,22 @@ from mkcourse.markup.placeholders import Placeholder
 from mkcourse.solution_regions import learner_code
 
 UNCLOSED_FENCE = Rule("unclosed-fence", "warning", "A block of code is opened and never closed.")
+BAD_CELL = Rule("bad-cell", "error", "A page's cell is never closed, or has options in its braces.")
+
+_CLOSE_IT = "End it with a line of {}, and indent its lines as far as this one."
 
 
 def is_closed(fence: Block) -> bool:
     return fence.text.count("\n") == fence.end - fence.start - 2
+
+
+def fence_lines(fence: Block, source: Sequence[Line]) -> list[Line]:
+    """The lines between its marks, without their indentation."""
+    texts = fence.text.split("\n")[:-1]
+    last, path = fence.start + len(texts), source[fence.start].location.path
+    if texts[1:] and not texts[-1] and source[last - 1].location.path != path:
+        texts.pop()  # an included file's last line break
+    return [Line(text, source[n].location) for n, text in enumerate(texts, fence.start + 1)]
 
 
 def write_fence(
@@ -29,17 +43,17 @@ def write_fence(
 ) -> str:
     """Renders a fence of code, math or YAML, and returns the placeholder for its HTML."""
     at, name = source[fence.start].location, "".join(fence.info.split()[:1])
+    if header := FENCE_INFO.match(fence.info):
+        return _write_cell(
+            context, fence, int(header["number"] or 0), source[fence.start : fence.end]
+        )
     if not is_closed(fence):
-        hint = f"End it with a line of {fence.markup}, and indent its lines as far as this one."
+        hint = _CLOSE_IT.format(fence.markup)
         context.report(UNCLOSED_FENCE.at(at, "This code is never closed.", hint))
-    texts = fence.text.split("\n")[:-1]
-    last = fence.start + len(texts)
-    if texts[1:] and not texts[-1] and source[last - 1].location.path != at.path:
-        texts.pop()  # an included file's last line break
-    lines = [Line(text, source[n].location) for n, text in enumerate(texts, fence.start + 1)]
+    lines = fence_lines(fence, source)
     if name != "math" and name not in CARDS:
         return with_stub(context, markdown, fence.info, lines, at) or _highlight(
-            markdown, fence.info, texts
+            markdown, fence.info, list(map(str, lines))
         )
 
     def make() -> Parts:
@@ -50,6 +64,28 @@ def write_fence(
             return context.report(error.finding)
 
     return context.stash.hold(Placeholder(fence.text.removesuffix("\n"), at, make, "block"))
+
+
+def _write_cell(context: ParseContext, fence: Block, number: int, lines: Sequence[Line]) -> str:
+    """Code that was not run is left out, since its options may have hidden it."""
+    at = lines[0].location
+    if not (span := context.page_source.nested.get(number)):
+        context.report(_why_not_run(fence, at))
+        return ""
+    is_enclosed = at in context.private_lines
+    if span.visibility != "public" and not span.stub and not is_enclosed:
+        context.private_lines |= {line.location: span.visibility for line in lines}
+    make = partial(cell_parts, context, number, is_enclosed=is_enclosed)
+    return context.stash.hold(Placeholder("", at, make, "block"))
+
+
+def _why_not_run(fence: Block, at: Location) -> Finding:
+    if not is_closed(fence):
+        return BAD_CELL.at(at, "This cell is never closed.", _CLOSE_IT.format(fence.markup))
+    if len(re.findall(r"[^\s,{}]+", fence.info)) > 1:
+        hint = "Leave only the language here, and put each option below, as in `#| echo: false`."
+        return BAD_CELL.at(at, "A cell's options are not read on this line.", hint)
+    return not_run(at)
 
 
 def with_stub(

@@ -16,7 +16,7 @@ from mkcourse.markup.placeholders import PLACEHOLDER
 from mkcourse.markup.slides import front_matter
 from mkcourse.markup.slides.directives import CHOICES, LAYOUTS, SWITCHES, shares
 from mkcourse.markup.slides.nodes import Deck, Slide
-from mkcourse.markup.slides.splitting import SlideSource, split
+from mkcourse.markup.slides.splitting import SlideSource, dedented, split
 
 T = TypeVar("T")
 
@@ -151,15 +151,9 @@ def _asides(context: ParseContext, source: SlideSource, notes_side: str) -> list
 
 
 def _notes(context: ParseContext, values: Sequence[YamlValue]) -> Markup:
-    texts = [context.markdown(_dedented(SourceSpan(v.text(), v.start).lines())) for v in values]
+    texts = [context.markdown(dedented(SourceSpan(v.text(), v.start).lines())) for v in values]
     html = context.templates.macros("deck/pieces.html").notes(texts)
     return context.hold(Private("notes", context.parts(html))) if any(texts) else Markup()
-
-
-def _dedented(lines: list[Line]) -> list[Line]:
-    """The first line follows `notes:`, so the others may all be indented under it."""
-    indent = min((len(line) - len(line.lstrip()) for line in lines[1:] if line.strip()), default=0)
-    return [lines[0], *(Line(line[indent:], line.location) for line in lines[1:])]
 
 
 def _cell(context: ParseContext, lines: Sequence[Line], has_captions: bool) -> Markup:

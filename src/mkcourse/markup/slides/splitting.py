@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -19,6 +19,7 @@ from mkcourse.markup.slides.tokens import Token, tokens
 
 MAX_TOKENS = 10_000
 _HEADING = re.compile(r"(#+)[ \t]+")
+_NOTES = re.compile(r"\s*+notes[ \t]*+:\s*+", re.IGNORECASE)
 
 
 @dataclass
@@ -139,6 +140,26 @@ class _Splitter:
         else:
             slide.directives[name].append(value)
         return ""
+
+
+def speaker_notes(lines: Sequence[Line]) -> Iterator[tuple[int, list[Line]]]:
+    """The index of the first line of each `<!-- notes: … -->`, and the ends of its lines."""
+    text, code = "\n".join(lines), _indented_code(lines)
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    for token in tokens(text, lambda place: bisect_right(starts, place) - 1 in code):
+        if token.kind == "comment" and (name := _NOTES.match(token.text)):
+            first = bisect_right(starts, token.start + len("<!--") + name.end()) - 1
+            last = bisect_right(starts, token.end - 1) - 1
+            rest = starts[last + 1] - 1 - (token.start + len("<!--") + len(token.text))
+            texts = (token.text[name.end() :] + " " * rest).split("\n")
+            places = (line.location for line in lines[first : last + 1])
+            yield first, dedented(list(map(Line, texts, places)))
+
+
+def dedented(lines: list[Line]) -> list[Line]:
+    """The first line follows `notes:`, so the others may all be indented under it."""
+    indent = min((len(line) - len(line.lstrip()) for line in lines[1:] if line.strip()), default=0)
+    return [lines[0], *(Line(line[indent:], line.location) for line in lines[1:])]
 
 
 def _indented_code(lines: Sequence[Line]) -> set[int]:

@@ -10,6 +10,7 @@ from mkcourse.markup.syntax import (
     mistakes,
     raw_html,
     references,
+    values,
     verbatim,
 )
 
@@ -24,6 +25,7 @@ def grammar(words: Mapping[str, str]) -> Grammar:
             *citations.SYNTAXES,
             *brackets.SYNTAXES,
             *raw_html.SYNTAXES,
+            *values.SYNTAXES,
             *verbatim.SYNTAXES,
             references.mentions(words),
         ]

@@ -3,6 +3,7 @@
 import re
 
 from mkcourse.findings import Rule
+from mkcourse.markup.cells import VALUE, with_values
 from mkcourse.markup.nodes import Formula
 from mkcourse.markup.scanner import Scanner, syntax
 
@@ -10,16 +11,16 @@ UNCLOSED_MATH = Rule("unclosed-math", "error", "Display math is opened and never
 
 _INLINE = re.compile(
     r"""
-      \$`(?P<quoted>[^`]++)`\$
+      \$(?!VALUE)`(?P<quoted>[^`]++)`\$
     | \$(?![\s),/])
-      (?P<tight>(?:\\(?:text\w*|[mh]box)\{[^{}]{0,200}\}|\\.|[^$\\`])++)
-      (?<!\s)\$(?![0-9])
+      (?P<tight>(?:\\(?:text\w*|[mh]box)\{[^{}]{0,200}\}|\\.|VALUE|[^$\\`])++)
+      (?<!\s)\$(?![0-9]|VALUE)
     | \$[ ](?P<loose>  # as Jupyter allows, where it cannot be prose between two prices:
         [^$\\`\n]*+\\[a-zA-Z][^$`\n]*+  # it has a command,
         | [a-zA-Z][^$`\n^_=]{0,9}[\^_=][^$`\n]*+  # or starts like an equation,
         | (?=[a-zA-Z])(?:(?![a-zA-Z]{2})[^$`\n])++  # or has no word
       )(?<=[ ])\$(?![0-9])
-    """,
+    """.replace("VALUE", VALUE),
     re.VERBOSE | re.DOTALL,
 )
 _SHELL_VARIABLES = re.compile(r"\$[A-Z][A-Z_]+[/:][\w/:.-]*\$[A-Z]{2}")  # "$HOME/$USER"
@@ -31,6 +32,7 @@ _CLOSING_PARENTHESIS = re.compile(r"\\\)")
 
 def _formula(scanner: Scanner, start: int, end: int, tex: str, *, display: bool) -> int:
     tex = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), tex)
+    tex = with_values(scanner.context, tex)
     return scanner.hold(start, end, node=Formula(tex, display, scanner.location(start)))
 
 

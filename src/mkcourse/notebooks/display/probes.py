@@ -16,7 +16,7 @@ def probe_for(cell: Cell) -> str | None:
         return _probe(
             ["shapes", "scales", "chart", "slider"], code=cell.code, expression=_expression(cell)
         )
-    return _probe(["values"]) if "label" in cell.options else None
+    return _probe(["values"]) if "label" in cell.options or cell.is_inline else None
 
 
 def _expression(cell: Cell) -> str:

@@ -59,6 +59,7 @@ def display_notebook(
 ) -> RenderedCells:
     """Renders the cells, with any `private_code` redacted from the outputs of public ones."""
     cells = [cell for cell in notebook.cells if cell.kind == "code" or cell.attachments]
+    cells = [cell for cell in cells if not cell.is_inline]
     outputs = run.outputs
     key = digest(
         "display",
@@ -72,7 +73,7 @@ def display_notebook(
     def render(cell: Cell) -> _Rendered:
         private = private_code if cell.visibility == "public" else frozenset()
         own = [redacted(output, private) for output in outputs.get(cell.number, ())]
-        return _CellRenderer(cell, notebook.language, templates).render(own)
+        return _CellRenderer(cell, cell.language or notebook.language, templates).render(own)
 
     rendered = cache.remember(key, lambda: list(map(render, cells)))
     pairs = list(zip(cells, rendered, strict=True))
@@ -101,6 +102,7 @@ def display_notebook(
 def _cache_key(cell: Cell) -> tuple[object, ...]:
     return (
         cell.kind,
+        cell.language,
         cell.source if cell.kind == "code" else "",
         sorted(cell.tags),
         cell.visibility,

@@ -59,7 +59,7 @@ def _build_download(site: Site, page: Page) -> Download:
     notebook, cells = document.notebook, site.rendered[page.path].cells
     written = {
         cell.number: str(writer.write(stub + parts))
-        for cell, (stub, parts) in zip(notebook.cells, cells, strict=True)
+        for cell, (stub, parts) in zip(document.outer_cells, cells, strict=True)
         if cell.kind == "markdown"
     }
     if references := site.citations.style.references(site.citations.keys_on(page)):

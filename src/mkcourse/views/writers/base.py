@@ -165,6 +165,9 @@ class Writer:
         head = self.html.statement_head(target.name, self.write(node.title))
         return str(self.html.statement(node, target.id, head, self.write(node.body)))
 
+    def write_code_cell(self, node: nodes.CodeCell) -> str:
+        return self.write(node.content)
+
     def write_citation(self, node: nodes.Citation) -> str:
         cluster = self.site.citations.cluster(node)
         return self.cite(cluster) if cluster else escape(node.typed)
