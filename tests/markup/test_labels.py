@@ -41,3 +41,7 @@ def test_a_heading_gives_way_to_a_label_but_a_typed_id_does_not(render):
     assert render(f"## Rank\n\n{lemma}").of(Heading)[0].id == "rank_1"
     assert render(f"## A {{#rank}}\n\n{lemma}").problems == ["repeated-label:3"]
     assert render(f"{lemma}\n\n{lemma}").problems == ["repeated-label:5"]
+
+
+def test_a_label_outside_any_formula_is_an_error(render):
+    assert render("## A\n\n\\label{a} and `\\label{b}`").problems == ["stray-label:3"]

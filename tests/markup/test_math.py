@@ -51,7 +51,7 @@ def test_latex_and_mathjax_typeset(tex, text, display):
 def test_eqnarray_has_three_columns_and_numbers_its_rows():
     (formula,), _ = typeset_page(r"\begin{eqnarray}a&=&b\\&=&c\nonumber\\&=&d\end{eqnarray}")
     assert re.findall(r"col-align-(\w)", formula.html) == ["r", "c", "l"]
-    assert formula.html.count('"eqn-num"') == 2
+    assert len(formula.slots) == 2
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_plain_text_keeps_the_meaning(tex, text):
 @pytest.mark.parametrize(
     ("tex", "hint"),
     [
-        (r"a \label{a}", "no labels"),
+        (r"a \label{a}", "between `$$`"),
         (r"\alpah", "spelling"),
         (r"\text{\alpha}", "between dollar signs"),
         (r"\broken", "that macro's definition"),

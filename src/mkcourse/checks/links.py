@@ -1,9 +1,9 @@
 """Links, references and embeds lead to something that the reader will get."""
 
-import re
 from collections.abc import Iterator
 
 from mkcourse.checks import Checks
+from mkcourse.checks.labels import label_hint, missing_number
 from mkcourse.course.documents import Document
 from mkcourse.course.model import Page
 from mkcourse.course.source import Visibility
@@ -11,13 +11,12 @@ from mkcourse.findings import Finding, Location, Rule, Vocabulary, closest, did_
 from mkcourse.linking.site import Site
 from mkcourse.linking.targets import targets_of
 from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import CrossReference, Embed, Link, Mention, Parts, Url, plain
+from mkcourse.markup.nodes import CrossReference, Embed, Url
 
 UNKNOWN_ID = Rule("unknown-id", "error", "A reference or a key of front matter names no page.")
 AMBIGUOUS_ID = Rule("ambiguous-id", "error", "An id that is used belongs to two pages.")
 BROKEN_ANCHOR = Rule("broken-anchor", "error", "A link leads to an anchor that its page lacks.")
 PRIVATE_TARGET = Rule("private-target", "error", "Published text needs a draft or a solution.")
-STALE_NUMBER = Rule("stale-number", "error", "A link's text has another number than its page.")
 BROKEN_EMBED = Rule("broken-embed", "error", "An embed names no labelled output.")
 
 
@@ -60,10 +59,6 @@ def addresses(site: Site, page: Page) -> Iterator[Finding]:
             yield from _check_target(
                 site, page, visibility, found.page, found.anchor, address.location
             )
-    for link, _ in site.nodes(page, Link):
-        found = site.urls.resolve(link.address)
-        if isinstance(found, InternalUrl) and found.page:
-            yield from _stale_number(site, link.text, found.page, link.address.location)
 
 
 def references(site: Site, page: Page) -> Iterator[Finding]:
@@ -71,11 +66,12 @@ def references(site: Site, page: Page) -> Iterator[Finding]:
         found = site.course.candidates(reference.name) if reference.name else [page]
         if len(found) != 1:
             yield unknown_name(site, reference.name, reference.location, found)
-            continue
-        yield from _check_target(
-            site, page, visibility, found[0], reference.anchor, reference.location
-        )
-        yield from _stale_number(site, reference.text, found[0], reference.location)
+        elif _is_written(site, found[0]) and (fault := missing_number(site, reference, found[0])):
+            yield fault
+        else:
+            target = targets_of(site, found[0]).labelled(reference.anchor)
+            anchor = target.id if target else reference.anchor
+            yield from _check_target(site, page, visibility, found[0], anchor, reference.location)
 
 
 def embeds(site: Site, page: Page) -> Iterator[Finding]:
@@ -128,30 +124,20 @@ def _check_target(
         message = f"`{target.path}` is a draft, so this link would lead nowhere."
         yield PRIVATE_TARGET.at(at, message, "Publish it, or make it `status: planned`.")
     anchor = anchor.removeprefix("/") if target.kind == "deck" else anchor
-    document = site.documents[target.path]
-    if not anchor or anchor.startswith(":~:") or target.state == "planned" or not document.is_read:
+    if not anchor or anchor.startswith(":~:") or not _is_written(site, target):
         return
     targets = targets_of(site, target)
     if not (found := targets.find(anchor)):
-        meant = closest(anchor, targets.names)
-        hint = f"Did you mean `#{meant}`?" if meant else "Was its heading renamed?"
+        hint = label_hint(site, anchor, targets.names, "#") or "Was its heading or label renamed?"
         yield BROKEN_ANCHOR.at(at, f"`{target.path}` has no anchor `#{anchor}`.", hint)
     elif found.visibility not in site.learners_see(target) and _is_public(site, page, visibility):
         message = f"`#{anchor}` is in a part of its page that is not published."
         yield PRIVATE_TARGET.at(at, message, "Link to something outside the solution.")
 
 
-def _stale_number(site: Site, text: Parts, target: Page, at: Location) -> Iterator[Finding]:
-    if target.number is None or not text:
-        return
-    at = next((part.location for part in text if isinstance(part, Mention)), at)
-    for owner in filter(None, (target, target.module)):
-        label = site.words[owner.kind or ""]
-        typed = re.findall(rf"\b{re.escape(label)} ([0-9]{{1,4}})\b", plain(text), re.IGNORECASE)
-        if typed and all(int(number) != owner.number for number in typed):
-            message = f"This link reads “{label} {typed[0]}” but leads to {owner.label}."
-            hint = f"Write `[[{target.id}]]`, which always has the right number."
-            yield STALE_NUMBER.at(at, message, hint)
+def _is_written(site: Site, page: Page) -> bool:
+    """Whether it has content in which to look for an anchor."""
+    return page.state != "planned" and site.documents[page.path].is_read
 
 
 def linked_paths(site: Site, page: Page) -> Iterator[tuple[str, Location, Visibility]]:

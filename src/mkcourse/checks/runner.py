@@ -16,6 +16,7 @@ from mkcourse.checks import (
     placement,
     privacy,
     sequence,
+    stale_numbers,
     threads,
 )
 from mkcourse.checks.catalogue import all_rules
@@ -51,7 +52,10 @@ _ALL = [
     Checks(page=[_page_load_findings], course=[_course_load_findings]),
     *(
         file.CHECKS
-        for file in (links, citations, assets, sequence, lfs, pictures, placement, threads, privacy)
+        for file in (
+            *(links, stale_numbers, citations, assets, sequence),
+            *(lfs, pictures, placement, threads, privacy),
+        )
     ),
     Checks(page=[apply_own_rules], course=[_unknown_rules_in_settings]),
 ]

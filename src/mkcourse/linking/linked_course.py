@@ -15,7 +15,7 @@ from mkcourse.course.settings import Settings
 from mkcourse.course.source import Visibility
 from mkcourse.findings import Finding
 from mkcourse.linking.urls import UrlResolver
-from mkcourse.markup.nodes import Embed, Node, Parts, RenderedPage, walk
+from mkcourse.markup.nodes import CrossReference, Embed, Node, Parts, RenderedPage, walk
 from mkcourse.notebooks.display import Embeddable
 from mkcourse.notebooks.model import Notebook
 from mkcourse.notebooks.private_code import public_inputs
@@ -111,6 +111,11 @@ class LinkedCourse:
             if isinstance(node, Embed) and (found := self.embedded(node, page)) and follows(found):
                 inside = walk(found.content + found.caption, visibility)
                 yield from ((part, hidden) for part, hidden in inside if isinstance(part, kind))
+
+    def page_of(self, reference: CrossReference) -> Page | None:
+        """The page that it names, or else the one that it was typed on."""
+        course = self.course
+        return course.find(reference.name) if reference.name else course.pages.get(reference.base)
 
     def notebook_of(self, embed: Embed, page: Page) -> Page | None:
         """The page whose output it shows: the notebook that it names, or else its own page."""

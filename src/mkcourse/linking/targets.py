@@ -4,15 +4,17 @@ It is the same for every audience. Links, checks and writers only read it.
 """
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from mkcourse.course.model import Page
 from mkcourse.course.source import Visibility
 from mkcourse.findings import Vocabulary
+from mkcourse.linking.numbers import count
 from mkcourse.linking.site import Site
+from mkcourse.markup.labels import label_id
 from mkcourse.markup.nodes import Embed, Figure, Heading, Node, Numbered, anchors_in, walk
+from mkcourse.markup.slides.nodes import Slide
 
 TOP = "top"  # browsers know it without an element
 _SCROLL_TO = re.compile(r"(?:^|&)scrollTo=([^&]*)")  # Colab's link to a cell
@@ -22,7 +24,9 @@ _SCROLL_TO = re.compile(r"(?:^|&)scrollTo=([^&]*)")  # Colab's link to a cell
 class Target:
     id: str
     visibility: Visibility = "public"
-    name: str = ""  # "Figure 2"
+    kind: str = ""  # of what is numbered: "figure"
+    number: str = ""  # "2"
+    name: str = ""  # "Figure 2", or "Proof"
 
 
 def reference_anchor(key: str) -> str:
@@ -51,15 +55,42 @@ class Targets:
         name = self._rendered.aliases.get(typed, typed)
         if visibility := self._rendered.anchors.get(name):
             return Target(name, visibility)
-        return self._added.get(name)
+        return self._added.get(name) or self.labelled(typed)
 
-    def of(self, node: Embed | Figure | Numbered) -> Target:
-        """A figure or a table. One that is shown again has a number of its own, but no id."""
+    def labelled(self, label: str) -> Target | None:
+        """The equation, figure, table or theorem of this label. A cell's stands for its figure."""
+        return self.labels.get(label_id(label)) if label else None
+
+    def of(self, node: Embed | Numbered) -> Target:
+        """An output that is embedded again has a number of its own, but no id."""
         return self._numbered.get(node, Target(""))
+
+    def slide_of(self, anchor: str) -> tuple[int, Slide] | None:
+        """The slide that holds this id, and its place in the deck."""
+        return self._slides.get(anchor)
+
+    @cached_property
+    def labels(self) -> dict[str, Target]:
+        """What `labelled` finds. Where a page shows an output twice, the label means the first."""
+        cells, embeds = dict[str, Target](), dict[str, Target]()
+        for node, target in self._numbered.items():
+            if isinstance(node, Figure) and node.cell and target.id:
+                cells[node.cell] = target
+            elif isinstance(node, Embed) and target.id and self._is_free_for(node):
+                embeds.setdefault(node.label, target)
+        return embeds | cells | {t.id: t for t in self._numbered.values() if t.id}
+
+    @cached_property
+    def has_all_figures(self) -> bool:
+        """False while code has yet to draw some, so that their numbers may still change."""
+        site, page = self._site, self._page
+        notebooks = {page, *(site.notebook_of(embed, page) for embed, _ in site.nodes(page, Embed))}
+        documents = (site.documents[notebook.path] for notebook in notebooks if notebook)
+        return all(each.run.state not in ("waiting", "failed") for each in documents)
 
     @cached_property
     def names(self) -> Vocabulary:
-        return Vocabulary([*self._rendered.anchors, *self._added])
+        return Vocabulary([*self._rendered.anchors, *self._added, *self.labels])
 
     @cached_property
     def _added(self) -> dict[str, Target]:
@@ -72,36 +103,45 @@ class Targets:
 
     @cached_property
     def _numbered(self) -> dict[Node, Target]:
-        """What learners do not see is counted apart, as S1, S2, so that it shifts no number."""
-        site, counts = self._site, Counter[tuple[str, str]]()
+        words, ids = self._site.words, set(self._rendered.anchors)
         found = [
-            (n, v) for n, v in self._rendered.all_nodes if isinstance(n, Embed | Figure | Numbered)
+            (node, kind, visibility)
+            for node, visibility in self._rendered.all_nodes
+            if isinstance(node, Embed | Numbered) and (kind := self._kind(node))
         ]
-        targets, ids = dict[Node, Target](), set(self._rendered.anchors)
+        numbers, targets = count(found, words), dict[Node, Target]()
         # Public ones first, so that an output which a solution shows too keeps its id.
-        for node, visibility in sorted(
-            found, key=lambda pair: pair[1] not in site.learners_see(self._page)
-        ):
-            kind, name = "figure", ""
-            if isinstance(node, Numbered):
-                kind = node.kind
-                if not node.is_counted:
-                    word = site.words[kind].format(number="").strip()
-                    targets[node] = Target(node.label, visibility, word)
-                    continue
-                name = node.label
-                ids.discard(name)
-            if isinstance(node, Embed):
-                embedded = site.embedded(node, self._page)
-                if not embedded or embedded.source.kind == "value":
-                    continue
-                kind, name = embedded.source.kind, f"{embedded.source.kind}-{node.label}"
-            series = "" if visibility in site.learners_see(self._page) else "S"
-            counts[kind, series] += 1
-            label = site.words[kind].format(number=f"{series}{counts[kind, series]}")
-            targets[node] = Target("" if name in ids else name, visibility, label)
-            ids.add(name)
+        for node, kind, visibility in sorted(found, key=lambda each: each[2] != "public"):
+            anchor = node.label
+            if output := anchor if isinstance(node, Embed) else getattr(node, "cell", ""):
+                anchor = "" if f"{kind}-{output}" in ids else f"{kind}-{output}"
+                ids.add(anchor)
+            number = numbers.get(node, "")
+            name = words[kind].format(number=number).strip()
+            targets[node] = Target(anchor, visibility, kind, number, name)
         return targets
+
+    def _kind(self, node: Embed | Numbered) -> str:
+        """Empty for an embed that is only a value."""
+        if isinstance(node, Numbered):
+            return node.kind
+        embedded = self._site.embedded(node, self._page)
+        return embedded.source.kind if embedded and embedded.source.kind != "value" else ""
+
+    def _is_free_for(self, embed: Embed) -> bool:
+        """Whether its label names nothing else in this page, other than its own cell."""
+        is_own = self._site.notebook_of(embed, self._page) is self._page
+        return is_own or embed.label not in self._rendered.anchors
+
+    @cached_property
+    def _slides(self) -> dict[str, tuple[int, Slide]]:
+        slides = (slide for slide, _ in self._site.nodes(self._page, Slide))
+        in_order = enumerate(sorted(slides, key=lambda slide: slide.is_appendix), 1)
+        return {
+            anchor: (number, slide)
+            for number, slide in in_order
+            for anchor, _ in anchors_in(walk(slide.children()))
+        }
 
     @cached_property
     def _cell_anchors(self) -> dict[str, str]:

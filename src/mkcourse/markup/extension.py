@@ -11,6 +11,7 @@ from markdown.treeprocessors import Treeprocessor
 
 from mkcourse.course.source import Line
 from mkcourse.markup.blocks.builder import BARE, Builder
+from mkcourse.markup.blocks.captions import CAPTION_KINDS
 from mkcourse.markup.blocks.checks import check_blocks
 from mkcourse.markup.blocks.parser import parse
 from mkcourse.markup.blocks.private_lines import private_lines
@@ -25,7 +26,7 @@ from mkcourse.markup.tuning import tune
 NEEDED = (
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "sane_lists", "tables"),
     *("pymdownx.details", "pymdownx.highlight", "pymdownx.superfences", "pymdownx.tasklist"),
-    *("pymdownx.tabbed", "pymdownx.tilde"),
+    *("pymdownx.tabbed", "pymdownx.tilde", "pymdownx.blocks.caption"),
 )
 DONE_BY_US = {
     *("toc", "meta", "fenced_code", "pymdownx.arithmatex", "pymdownx.snippets"),
@@ -136,5 +137,18 @@ def make_markdown(
     options["pymdownx.tasklist"] = {}
     if "pymdownx.tilde" not in asked_for:
         options["pymdownx.tilde"] = {"subscript": False}  # one tilde means "about"
+    captions = options.setdefault("pymdownx.blocks.caption", {})
+    captions["types"] = _caption_types(captions.get("types", ["caption"]))
     used = [name for name in names if name not in DONE_BY_US]
     return tune(Markdown(extensions=[*used, ours], extension_configs=options))
+
+
+def _caption_types(types: Iterable[str | Mapping[str, str]]) -> list[dict[str, str]]:
+    """The site's own, but that figures and tables get no number from PyMdown: they get ours."""
+    own = (dict(each) if isinstance(each, Mapping) else {"name": each} for each in types)
+    by_name = {name: {"name": name} for name in CAPTION_KINDS} | {
+        each["name"]: each for each in own
+    }
+    return [
+        each | {"prefix": ""} if name in CAPTION_KINDS else each for name, each in by_name.items()
+    ]

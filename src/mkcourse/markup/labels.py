@@ -1,21 +1,33 @@
 """Labels: the names that authors give to equations, figures, tables and theorems."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
+from typing import Literal
 from unicodedata import normalize
 
 from mkcourse.course.source import Visibility
-from mkcourse.findings import Rule
+from mkcourse.findings import Location, Rule
 from mkcourse.markup.context import ParseContext
-from mkcourse.markup.nodes import Heading, Node, Numbered, anchors_in
+from mkcourse.markup.nodes import CrossReference, Heading, Node, Numbered, anchors_in
 
 REPEATED_LABEL = Rule("repeated-label", "error", "A label is given twice in one page.")
 
 ATTRIBUTE = r"\{:?[ \t]*\#(?P<label>[^\s{}]{1,200}+)[^{}\n]{0,200}\}"  # `{#loss}`
+REFERENCE = r"\\(?P<command>(?:eq|auto|[cC])?ref)[ ]*\{(?P<named>[^{}]{0,400}+)\}"  # `\ref{loss}`
+
+_FORMS: Mapping[str, Literal["number", "bracketed"]] = {"ref": "number", "eqref": "bracketed"}
 
 
 def label_id(typed: str) -> str:
     """A label as an element's id: as typed, but that LaTeX allows spaces and HTML does not."""
     return "-".join(normalize("NFC", typed).split())
+
+
+def latex_reference(found: re.Match[str], at: Location, base: str) -> CrossReference:
+    """From a match of `REFERENCE`. Another page's label is `page#label`."""
+    page, _, label = found["named"].rpartition("#")
+    form = _FORMS.get(found["command"], "name")
+    return CrossReference(page.rstrip("\\").strip(), label.strip(), (), at, base, form)
 
 
 def claim_labels(context: ParseContext, found: Iterable[tuple[str | Node, Visibility]]) -> None:

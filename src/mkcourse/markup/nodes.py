@@ -5,7 +5,7 @@ the whole course is known.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import unescape
@@ -16,6 +16,19 @@ from mkcourse.course.source import Visibility
 from mkcourse.findings import Finding, Location
 
 Parts: TypeAlias = "tuple[str | Node, ...]"
+
+
+_FIRST_SLOT = 0xF0000  # Unicode's private use plane
+_SLOT = re.compile("[\U000f0000-\U000ffffd]")
+
+
+def slot(index: int) -> str:
+    """The character that stands in a formula for the node of this index among its `slots`."""
+    return chr(_FIRST_SLOT + index)
+
+
+def without_slots(text: str) -> str:
+    return _SLOT.sub("", text)
 
 
 class Node:
@@ -35,15 +48,47 @@ class Numbered(Node):
     base: str
     label: str = ""  # its id, and its name in references
     is_counted: bool = True
-    typed_number: Parts = ()  # the author's own, as with `\\tag`
+    # In place of the next number: text, a `\\tag`'s formula, or a node whose number it builds on.
+    typed_number: Parts = ()
+    parts: int = 0  # how many subfigures or subequations it has
+
+
+@dataclass(eq=False, kw_only=True)
+class Equation(Numbered):
+    """A row of a formula that has a number or a label."""
+
+    kind: str = "equation"
+
+    def children(self) -> Parts:
+        return tuple(part for part in self.typed_number if isinstance(part, Formula))
+
+
+@dataclass(eq=False, kw_only=True)
+class Figure(Numbered):
+    """A picture, a table or a cell's output, with its caption."""
+
+    kind: str = "figure"
+    content: Parts = ()
+    caption: Parts = ()
+    is_caption_above: bool = False
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    cell: str = ""  # the label of the cell that draws it, which is the cell's own id
+
+    def children(self) -> Parts:
+        return self.content + self.caption
+
+    def next_part(self) -> Parts:
+        """The `typed_number` of its next subfigure."""
+        self.parts += 1
+        return self, f".{self.parts}"
 
 
 @dataclass(eq=False, kw_only=True)
 class Statement(Numbered):
     """A theorem or one of its kin: a definition, an exercise, a proof, a hint."""
 
-    title: Parts
-    body: Parts
+    title: Parts = ()
+    body: Parts = ()
     classes: tuple[str, ...] = ()
     is_folded: bool = False
     is_open: bool = False
@@ -62,9 +107,20 @@ class Formula(Node):
     location: Location
     html: str = ""  # these two are filled in for a whole page at once
     text: str = ""
+    slots: "tuple[Equation | CrossReference, ...]" = ()  # each has a place in `tex` and `html`
+
+    def children(self) -> Parts:
+        return self.slots
 
     def plain(self) -> str:
-        return self.text or self.tex
+        return self.filled(self.text or self.tex, lambda _: "")
+
+    def filled(self, text: str, write: "Callable[[Equation | CrossReference], str]") -> str:
+        """Its `tex`, `html` or `text`, with what `write` gives in each slot."""
+        held = {slot(index): node for index, node in enumerate(self.slots)}
+        return (
+            _SLOT.sub(lambda m: write(held[m[0]]) if m[0] in held else "", text) if held else text
+        )
 
 
 @dataclass(eq=False)
@@ -89,12 +145,14 @@ class Link(Node):
 
 @dataclass(eq=False)
 class CrossReference(Node):
-    """`[[name#anchor|text]]`"""
+    """`[[name#anchor|text]]` or `\\ref{name#anchor}`, typed on the page at `base`."""
 
     name: str
     anchor: str
     text: Parts
     location: Location
+    base: str
+    form: Literal["name", "number", "bracketed"] = "name"  # "Equation 2", "2" or "(2)"
 
     def children(self) -> Parts:
         return self.text
@@ -111,17 +169,6 @@ class Embed(Node):
     label: str
     location: Location
     alone: bool = False
-
-
-@dataclass(eq=False)
-class Figure(Node):
-    """A picture with a caption, which the table of targets numbers."""
-
-    picture: Parts
-    caption: Parts
-
-    def children(self) -> Parts:
-        return self.picture + self.caption
 
 
 @dataclass(eq=False)

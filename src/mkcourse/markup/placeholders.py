@@ -18,6 +18,7 @@ IDLE_BRACKET, IDLE_PARENTHESIS = "\ufdd2", "\ufdd3"  # never closed, so not wort
 RESERVED = re.compile("[\x00\x02\x03\ufdd0-\ufdd3]")
 PLACEHOLDER = re.compile(f"{OPEN}([0-9]+){CLOSE}")
 LINE_ATTRIBUTE = "data-typed-at"
+NODE_ATTRIBUTE = "data-course-node"  # on an element that will be the content of the node it holds
 
 Shape = Literal["inline", "block", "comment", "html", "mark", "value"]
 

@@ -18,12 +18,20 @@ from markupsafe import escape
 
 from mkcourse.course.source import Line
 from mkcourse.markup.blocks.block import Block
+from mkcourse.markup.blocks.captions import (
+    CAPTION_KINDS,
+    CaptionLine,
+    caption_line,
+    picture_caption,
+    with_captions,
+)
 from mkcourse.markup.blocks.fences import with_stub, write_fence
 from mkcourse.markup.blocks.openers import opener_of
-from mkcourse.markup.blocks.statements import split_title, statement_kind
+from mkcourse.markup.blocks.statements import is_numbered, split_title, statement_kind
 from mkcourse.markup.blocks.tables import keep_every_cell
 from mkcourse.markup.context import ParseContext
-from mkcourse.markup.placeholders import Placeholder
+from mkcourse.markup.nodes import Figure, Statement
+from mkcourse.markup.placeholders import NODE_ATTRIBUTE, Placeholder
 from mkcourse.markup.scanner import Grammar, Scanner, Source
 
 BARE = "course-bare"  # an element whose own tags are left out of the HTML
@@ -49,6 +57,7 @@ class Builder(BlockProcessor):
         """The placeholder that stands for the whole document."""
         self._context, self._lines, self._steps = context, lines, {}
         self._source = Source("\n".join(lines))
+        self._last_figure: dict[str, Figure] = {}  # by kind
         return self._content(document)
 
     def test(self, parent: Element, block: str) -> bool:
@@ -82,7 +91,7 @@ class Builder(BlockProcessor):
     def _add_children(self, block: Block, parent: Element, *, is_tight: bool) -> None:
         """In a tight list, Python-Markdown puts no `<p>` around text."""
         chunks: list[str] = []
-        for before, child in pairwise([block, *block.children]):
+        for before, child in pairwise([block, *with_captions(block.children)]):
             is_under_term = before.kind == "paragraph" and before.end == child.start
             text = self._markdown(child)
             is_joined = child.kind == "definition" and is_under_term
@@ -102,6 +111,8 @@ class Builder(BlockProcessor):
                 return "\n".join(keep_every_cell(self._context, rows, self._line(block).location))
             case "slashes":
                 first, *options = block.text.split("\n")
+                if (line := caption_line(block)) and line.name in CAPTION_KINDS:
+                    return "\n".join([self._numbered_caption(block, line), *options])
                 return "\n".join([self._scan(block, first), *options])
             case "colons":
                 return block.text if self.is_claimed(block.text) else self._prose(block)
@@ -136,6 +147,8 @@ class Builder(BlockProcessor):
                 self.parser.parseChunk(parent, f"{header}\n    {self._content(block)}")
             case "admonition":
                 self._add_admonition(block, parent)
+            case "figure":
+                self._add_figure(block, parent)
 
     def _add_indented_code(self, block: Block, parent: Element) -> None:
         lines = self._located(block, block.text.removesuffix("\n"))
@@ -172,15 +185,55 @@ class Builder(BlockProcessor):
         self.parser.parseChunk(parent, f"{header}\n    {self._content(block)}")
         element = parent[-1]
         if kind:
-            element.attrib |= {"data-statement": kind, **self._marks(block, opener.label, number)}
+            statement = Statement(
+                **self._numbering(block, kind, opener.label, number),
+                is_counted=is_numbered(kind, opener.label),
+                classes=opener.classes[1:],
+                is_folded=opener.marker != "!!!",
+                is_open=opener.marker == "???+",
+            )
+            element.set(NODE_ATTRIBUTE, str(self._context.hold(statement)))
         elif opener.label and (opener.is_question or opener.is_solution):
             SubElement(element[0], "span", id=opener.label)  # only their content is kept
         elif opener.label:
             element.set("id", opener.label)
 
-    def _marks(self, block: Block, label: str, number: str = "") -> dict[str, str]:
-        """The attributes that `passes/numbered.py` reads."""
-        return {"data-label": label, "data-number": number, "data-at": self._mark(block)}
+    def _add_figure(self, block: Block, parent: Element) -> None:
+        text = self._scan(block, block.text)
+        caption = text if block.children else picture_caption(text)
+        if caption is None:  # the picture is not alone, so its label is only an id
+            SubElement(parent, "p", id=block.info).text = text
+            return
+        figure = Figure(
+            **self._numbering(block, "table" if block.children else "figure", block.info)
+        )
+        element = SubElement(parent, "figure", {NODE_ATTRIBUTE: str(self._context.hold(figure))})
+        if block.children:
+            self._add_children(block, element, is_tight=False)
+        else:
+            SubElement(element, "p").text = text
+        SubElement(element, "figcaption").text = caption
+
+    def _numbered_caption(self, block: Block, line: CaptionLine) -> str:
+        """The `///` line, with a selector that gives PyMdown's figure our node."""
+        kind = CAPTION_KINDS[line.name]
+        figure = Figure(**self._numbering(block, kind, line.label, line.number))
+        if line.is_part and kind in self._last_figure:
+            figure.typed_number = self._last_figure[kind].next_part()
+        else:
+            self._last_figure[kind] = figure
+        selectors = f'{line.selectors}[{NODE_ATTRIBUTE}="{self._context.hold(figure)}"]'
+        return f"{line.slashes} {line.name} | {line.side}{selectors}"
+
+    def _numbering(self, block: Block, kind: str, label: str, number: str = "") -> dict[str, Any]:
+        """The fields of a `Numbered`."""
+        return {
+            "kind": kind,
+            "label": label,
+            "typed_number": (number,) if number else (),
+            "location": self._line(block).location,
+            "base": self._context.page_source.path,
+        }
 
     def _prose(self, block: Block) -> str:
         """Without the lines that are comments, and with each view as a paragraph of its own."""

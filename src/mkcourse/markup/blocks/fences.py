@@ -14,7 +14,9 @@ from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.cards import CARDS
 from mkcourse.markup.cells import FENCE_INFO, cell_parts, not_run
 from mkcourse.markup.context import ParseContext
-from mkcourse.markup.nodes import Formula, Parts
+from mkcourse.markup.labels import ATTRIBUTE
+from mkcourse.markup.math.numbering import read_formula
+from mkcourse.markup.nodes import Parts
 from mkcourse.markup.passes.questions import SEALED
 from mkcourse.markup.placeholders import Placeholder
 from mkcourse.solution_regions import learner_code
@@ -59,7 +61,7 @@ def write_fence(
     def make() -> Parts:
         """Runs once conversion ends, since the Markdown in a card needs the same converter."""
         try:
-            return context.parts(_write_own(context, name, lines, at))
+            return context.parts(_write_own(context, fence.info, lines, at))
         except InputError as error:
             return context.report(error.finding)
 
@@ -117,9 +119,10 @@ def _highlight(markdown: Markdown, info: str, lines: list[str]) -> str:
     return result[0]
 
 
-def _write_own(context: ParseContext, name: str, lines: Sequence[Line], opening: Location) -> str:
-    text = "\n".join(lines)
+def _write_own(context: ParseContext, info: str, lines: Sequence[Line], opening: Location) -> str:
+    name, text = info.split()[0], "\n".join(lines)
     if name == "math":
-        return context.hold(Formula("\n" + text, True, opening))
+        label, base = "".join(re.findall(ATTRIBUTE, info)[:1]), context.page_source.path
+        return context.hold(read_formula("\n" + text, opening, base, display=True, label=label))
     spec, _ = read_yaml(text, lines[0].location if lines else opening)
     return CARDS[name](context, spec)

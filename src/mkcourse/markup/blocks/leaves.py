@@ -5,6 +5,7 @@ import re
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
+from mkcourse.markup.blocks.captions import TABLE_CAPTION
 from mkcourse.markup.blocks.containers import starts_fence_or_admonition
 from mkcourse.markup.blocks.spans import is_comment, last_line
 from mkcourse.markup.blocks.state import add_leaf, line_text, parser_state
@@ -44,6 +45,9 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line = start + 2
     while line < end and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent:
         if not is_comment(state, line, end) and _interrupts(state, line, end):
+            break
+        text = line_text(state, line).rstrip()
+        if TABLE_CAPTION.match(text) and ("|" not in text or text.endswith("}")):
             break
         line = last_line(state, line, end) + 1
     return add_leaf(state, "table", start, line)

@@ -40,16 +40,16 @@ def definitions(tex: str) -> Iterator[Definition]:
 
 def _end_of_definition(tex: str, position: int, command: str) -> int:
     if command in _BEFORE_BODY and (before := _BEFORE_BODY[command].match(tex, position)):
-        return _end_of_argument(tex, before.end())
+        return end_of_argument(tex, before.end())
     while option := _OPTION.match(tex, position):
         position = option.end()
         while position < len(tex) and tex[position - 1] != "]":
-            position = _end_of_argument(tex, position)
-    position = _end_of_argument(tex, position)
-    return _end_of_argument(tex, position) if command.endswith("environment") else position
+            position = end_of_argument(tex, position)
+    position = end_of_argument(tex, position)
+    return end_of_argument(tex, position) if command.endswith("environment") else position
 
 
-def _end_of_argument(tex: str, position: int) -> int:
+def end_of_argument(tex: str, position: int) -> int:
     """The offset after the next argument, which is one token or a group in braces."""
     depth = 0
     for token in _TOKEN.finditer(tex, position):

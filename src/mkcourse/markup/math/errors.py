@@ -12,9 +12,8 @@ _SUPPORTED = "https://katex.org/docs/supported.html"
 
 # The first pattern that KaTeX's message matches gives the hint.
 _HINTS = {
-    r"sequence: \\(label|ref|eqref)$": (
-        "Formulas have no labels. Number one with `\\tag{1}`, and write (1) in the text."
-    ),
+    r"sequence: \\label$": "Write `\\label{name}` in a formula between `$$`, and not in a macro.",
+    r"sequence: \\(eq)?ref$": "Write `\\eqref{name}` in the formula itself, and not in a macro.",
     r"sequence: \\(usepackage|documentclass)$": "Remove it: formulas need no packages.",
     r"sequence: \\(short)?intertext$": "End the formula, and write the text as a paragraph.",
     r"sequence: \\cite": "Cite outside the formula, with `[@key]`.",

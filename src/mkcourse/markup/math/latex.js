@@ -74,6 +74,7 @@ defineMacro("\\DeclareMathOperator", (tex) => {
 
 // Environments. Ours and the page's are macros, with names such as `\begin{eqnarray}`.
 
+const NUMBERED = /\{(equation|multline|align|alignat|flalign|gather|eqnarray)\}$/;
 const POSITIONED = /^\\begin\{(aligned|alignedat|gathered|array)\}$/;
 
 // KaTeX would print the `[t]` of `\begin{aligned}[t]`.
@@ -87,6 +88,8 @@ for (const command of ["\\begin", "\\end"]) {
   defineMacro(command, (tex) => {
     const { tokens, start, end } = tex.consumeArg();
     const name = `${command}{${textOf(tokens)}}`;
+    // One that a macro opens. KaTeX's own numbers are a CSS counter, which no reference can know.
+    if (NUMBERED.test(name)) return `${command}{${textOf(tokens)}*}`;
     if (tex.macros.has(name)) return { tokens: [token(name)], numArgs: 0 };
     if (POSITIONED.test(name)) skipPosition(tex);
     tex.pushTokens(start === end ? tokens : [end, ...tokens, start]);
@@ -108,16 +111,13 @@ function defineEnvironment(name, begin, end) {
   defineMacro(`\\end{${name}}`, end);
 }
 
-for (const star of ["", "*"]) {
-  const [align, equation] = [`{align${star}}`, `{equation${star}}`];
-  defineEnvironment(`eqnarray${star}`, `\\@eqnarray\\begin${align}`, `\\end${align}`);
-  defineEnvironment(`flalign${star}`, `\\begin${align}`, `\\end${align}`);
-  defineEnvironment(
-    `multline${star}`,
-    `\\begin${equation}\\begin{gathered}`,
-    `\\end{gathered}\\end${equation}`,
-  );
-}
+defineEnvironment("eqnarray*", "\\@eqnarray\\begin{align*}", "\\end{align*}");
+defineEnvironment("flalign*", "\\begin{align*}", "\\end{align*}");
+defineEnvironment(
+  "multline*",
+  "\\begin{equation*}\\begin{gathered}",
+  "\\end{gathered}\\end{equation*}",
+);
 defineEnvironment("multlined", "\\begin{gathered}", "\\end{gathered}");
 for (const name of ["displaymath", "math", "subequations"]) defineEnvironment(name, "", "");
 
@@ -134,6 +134,23 @@ katex.__defineFunction({
     }),
   }),
 });
+
+// Numbers. `numbering.py` ends each numbered row with `\tag*{SLOT}`. It cannot see a `\nonumber` or
+// a `\tag` that is inside a macro, so here the slot gives way to those.
+
+const SLOT = /^[\u{f0000}-\u{ffffd}]$/u;
+
+defineMacro("\\tag@literal", (tex) => {
+  const { tokens } = tex.consumeArg();
+  const isTagged = Boolean(tex.macros.get("\\df@tag"));
+  const isRefused = tex.macros.has("\\@nonumber");
+  tex.macros.set("\\@nonumber", undefined, true);
+  if (SLOT.test(textOf(tokens)) && (isTagged || isRefused)) return "";
+  if (isTagged) throw new katex.ParseError("Multiple \\tag");
+  tex.pushTokens(braced([...braced(tokens), token("\\text")]));
+  return "\\gdef\\df@tag";
+});
+defineMacro("\\nonumber", "\\gdef\\@nonumber{}");
 
 // Characters. MathJax prints `\text{learning_rate}`, and needs no braces in `x_\max`.
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
 MATHML = re.compile(r"<semantics>(.*?)<annotation", re.DOTALL)
+DRAWN = '<span class="katex-html"'  # starts what is seen, after the MathML that is read out
 _NAME = re.compile("[a-zA-Z]{2}")
 _RAISED = dict(
     zip(

@@ -25,6 +25,7 @@ katex.__parse("\\a", {
 });
 
 function render(tex, displayMode, macros) {
+  delete macros["\\@nonumber"];
   try {
     const html = katex.renderToString(tex, {
       displayMode,

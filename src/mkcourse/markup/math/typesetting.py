@@ -12,10 +12,9 @@ from mkcourse.findings import Finding
 from mkcourse.markup.math.definitions import DEFINES
 from mkcourse.markup.math.engine import start_katex
 from mkcourse.markup.math.errors import explain
-from mkcourse.markup.math.plain import plain_text
-from mkcourse.markup.nodes import Formula
-
-MAX_CHARACTERS = 20_000
+from mkcourse.markup.math.numbering import MAX_CHARACTERS
+from mkcourse.markup.math.plain import DRAWN, plain_text
+from mkcourse.markup.nodes import Equation, Formula, slot
 
 
 def typeset(
@@ -39,8 +38,17 @@ def typeset(
         for formula in group:
             if "html" in result:
                 formula.html, formula.text = result["html"], result["text"]
+                _drop_refused_numbers(formula)
             else:
                 yield explain(formula, result["error"], result["at"])
+
+
+def _drop_refused_numbers(formula: Formula) -> None:
+    """Only KaTeX sees a `\\nonumber` that is inside a macro."""
+    drawn = formula.html.partition(DRAWN)[2] if formula.slots else ""
+    for index, node in enumerate(formula.slots):
+        if isinstance(node, Equation) and slot(index) in formula.tex and slot(index) not in drawn:
+            node.is_counted = False
 
 
 def _identical_groups(formulas: Sequence[Formula]) -> list[list[Formula]]:

@@ -2,6 +2,7 @@
 
 from mkcourse.findings import Rule
 from mkcourse.markup.passes.fragment import Fragment
+from mkcourse.markup.placeholders import NODE_ATTRIBUTE
 
 REPEATED_ID = Rule("repeated-id", "warning", "Two elements of a page are given one id.")
 
@@ -12,7 +13,7 @@ def make_ids_unique(fragment: Fragment) -> None:
     """A later element gets a suffix, and so do the labels and footnote links that mean it."""
     root, context = fragment.root, fragment.context
     renamed: dict[str, str] = {}
-    for element in root.css("[id]:not(svg *)"):
+    for element in root.css(f"[id]:not(svg *, [{NODE_ATTRIBUTE}])"):
         wanted = context.stash.as_typed(element.id or "")
         element.attrs["id"] = given = context.unique_id(wanted) if wanted else ""
         if wanted.startswith(_GENERATED):

@@ -167,7 +167,10 @@ def _cell(context: ParseContext, lines: Sequence[Line], has_captions: bool) -> M
         if alt and has_captions:
             at = next((line for line in lines if alt in line), lines[0]).location
             figure = Figure(
-                context.parts(paragraph.inner_html), context.parts(context.inline(alt, at))
+                content=context.parts(paragraph.inner_html),
+                caption=context.parts(context.inline(alt, at)),
+                location=at,
+                base=context.page_source.path,
             )
             paragraph.inner_html = str(context.hold(figure))
             paragraph.unwrap()

@@ -4,7 +4,8 @@ import re
 
 from mkcourse.findings import Rule
 from mkcourse.markup.cells import VALUE, with_values
-from mkcourse.markup.nodes import Formula
+from mkcourse.markup.labels import ATTRIBUTE
+from mkcourse.markup.math.numbering import read_formula
 from mkcourse.markup.scanner import Scanner, syntax
 
 UNCLOSED_MATH = Rule("unclosed-math", "error", "Display math is opened and never closed.")
@@ -26,14 +27,19 @@ _INLINE = re.compile(
 _SHELL_VARIABLES = re.compile(r"\$[A-Z][A-Z_]+[/:][\w/:.-]*\$[A-Z]{2}")  # "$HOME/$USER"
 _COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|(?<!\S)% .*")  # never published, even as TeX
 _DOUBLE_DOLLAR = re.compile(r"(?<![\\$])\$\$(?!\$)")
-_CLOSING_BRACKET = re.compile(r"\\\] *$", re.MULTILINE)
+_CLOSING_BRACKET = re.compile(r"\\\](?= *(?:$|\{:? *#|\\label\{))", re.MULTILINE)
+_LABEL_AFTER = re.compile(rf"[ \t]*+\n?[ \t]*+(?:{ATTRIBUTE}|\\label\{{(?P<latex>[^{{}}]*+)\}})")
 _CLOSING_PARENTHESIS = re.compile(r"\\\)")
 
 
 def _formula(scanner: Scanner, start: int, end: int, tex: str, *, display: bool) -> int:
     tex = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), tex)
     tex = with_values(scanner.context, tex)
-    return scanner.hold(start, end, node=Formula(tex, display, scanner.location(start)))
+    after = _LABEL_AFTER.match(scanner.text, end, scanner.phrase_end(start)) if display else None
+    label = after["label"] or after["latex"] if after else ""
+    base = scanner.context.page_source.path
+    formula = read_formula(tex, scanner.location(start), base, display=display, label=label)
+    return scanner.hold(start, after.end() if after else end, node=formula)
 
 
 @syntax("$", r"\$\$+")

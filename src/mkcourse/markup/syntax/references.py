@@ -1,11 +1,15 @@
-"""`[[id#anchor|text]]`, `![[notebook#label]]`, and prose that names a page by its number."""
+"""`[[id#anchor|text]]`, `\\ref{label}`, `![[notebook#label]]`, and prose such as "Lesson 9"."""
 
 import re
 from collections.abc import Mapping
 
 from mkcourse.course.kinds import NUMBERED_KINDS
+from mkcourse.findings import Rule
+from mkcourse.markup.labels import REFERENCE, latex_reference
 from mkcourse.markup.nodes import CrossReference, Embed, Mention, Parts
 from mkcourse.markup.scanner import Scanner, Syntax, syntax
+
+STRAY_LABEL = Rule("stray-label", "error", "A `\\label` stands outside any formula.")
 
 _TARGET = r"""
     \[\[ [ ]* (?![0-9. ]+\]) (?P<name>[./]*\w[^\[\]|\#,\n\\]{0,200})?  # not [[1]] or [[1, 2]]
@@ -30,12 +34,33 @@ def reference(scanner: Scanner, found: re.Match[str]) -> int | None:
 
     def make() -> Parts:
         text = context.parts(context.inline(found["text"] or "", location))
-        return (CrossReference(name, anchor, text, location),)
+        return (CrossReference(name, anchor, text, location, context.page_source.path),)
 
     return scanner.hold(*found.span(), make=make)
 
 
-SYNTAXES = [embed, reference]
+@syntax("\\", REFERENCE)
+def latex(scanner: Scanner, found: re.Match[str]) -> int:
+    at, base = scanner.location(found.start()), scanner.context.page_source.path
+    return scanner.hold(*found.span(), node=latex_reference(found, at, base))
+
+
+@syntax("~", rf"~(?={REFERENCE})")
+def tie(scanner: Scanner, found: re.Match[str]) -> int:
+    """In `Theorem~\\ref{clt}`, a space at which no line breaks."""
+    return scanner.replace(*found.span(), "\xa0")
+
+
+@syntax("\\", r"\\label\{([^{}\n]{1,200})\}")
+def stray_label(scanner: Scanner, found: re.Match[str]) -> int:
+    at, message = scanner.location(found.start()), f"`{found[0]}` is in no formula."
+    hint = f"Write `{{#{found[1]}}}` after a heading, a picture or a theorem's title."
+    return scanner.hold(
+        *found.span(), make=lambda: scanner.context.report(STRAY_LABEL.at(at, message, hint))
+    )
+
+
+SYNTAXES = [embed, reference, latex, tie, stray_label]
 
 
 def mentions(words: Mapping[str, str]) -> Syntax:

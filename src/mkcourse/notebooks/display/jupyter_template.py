@@ -51,6 +51,8 @@ def render_cell(
     language: str = "",
     tags: frozenset[str] = frozenset(),
     caption: str = "",
+    kind: str = "",
+    label: str = "",
 ) -> Markup:
     cell = {
         "cell_type": "code",
@@ -66,6 +68,7 @@ def render_cell(
         words=templates.words,
         tags=tags,
         caption=caption,
+        numbering={"data-numbered": kind, "data-cell": label},
     )
     return Markup(html.strip())
 

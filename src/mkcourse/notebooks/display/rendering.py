@@ -208,7 +208,10 @@ class _CellRenderer:
         content = Markup()
         if (code or visible) and not is_removed(self.cell):
             caption = option_text(self.cell, "fig-cap", "tbl-cap") if visible else ""
-            content = render_cell(self.templates, visible, code, self.language, tags, caption)
+            kind = "figure" if option_text(self.cell, "fig-cap") else "table"
+            content = render_cell(
+                self.templates, visible, code, self.language, tags, caption, kind, self.label
+            )
         if not content and not label:  # an embed links to its cell, so a label stays
             return ""
         values = {

@@ -12,7 +12,7 @@ from mkcourse.cache import digest
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.markup.math.plain import MATHML
-from mkcourse.markup.nodes import Formula, Question, strip_tags, walk
+from mkcourse.markup.nodes import Formula, Question, strip_tags, walk, without_slots
 
 INDEX_FOLDER = "assets/course/questions"
 PROMPTS_PER_FILE = 100
@@ -31,7 +31,7 @@ def stored_name(question: Question) -> str:
     text = question.plain()
     for part, visibility in walk(question.children()):
         if isinstance(part, Formula) and visibility == "public":
-            symbols = strip_tags("".join(MATHML.findall(part.html))) or part.tex
+            symbols = without_slots(strip_tags("".join(MATHML.findall(part.html)))) or part.tex
             text = text.replace(part.plain(), symbols, 1) if part.plain().strip() else text
     return f"{digest(' '.join(text.split()))[:6]}/{_prompt_id(question)}"
 

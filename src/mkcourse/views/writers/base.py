@@ -12,9 +12,10 @@ from markupsafe import Markup, escape
 from mkcourse.bibliography import Cluster
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.linking.targets import reference_anchor, targets_of
+from mkcourse.linking.targets import Target, reference_anchor, targets_of
 from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup import nodes
+from mkcourse.markup.math.plain import DRAWN
 from mkcourse.markup.nodes import Node, strip_tags
 from mkcourse.markup.slides.nodes import Deck
 
@@ -79,9 +80,22 @@ class Writer:
         text = text or page.short_title
         if not (href := self.href(page, anchor)):
             return escape(text)
-        preview = "" if page is self.page else strip_tags(self.summary(page))
         title = "" if page is self.page else page.full_title
+        if (target := targets_of(self.site, page).labelled(anchor)) and target.id == anchor:
+            return Markup(self.html.target_link(href, text, title))
+        preview = title and (self._slide_name(page, anchor) or strip_tags(self.summary(page)))
         return Markup(self.html.page_link(href, text, title, preview, text == page.label))
+
+    def _slide_name(self, page: Page, anchor: str) -> str:
+        """As in "Slide 4. Its title"; in an appendix, only the title."""
+        found = anchor and targets_of(self.site, page).slide_of(self._anchor(page, anchor))
+        if not found:
+            return ""
+        number, slide = found
+        headings = (part.text for part in slide.head if isinstance(part, nodes.Heading))
+        title = TextWriter(self.site, page).write(next(headings, ())).striptags()
+        name = "" if slide.is_appendix else self.words["slide"].format(number=number)
+        return ". ".join(filter(None, (name, title)))
 
     def field(self, name: str) -> Markup:
         """The HTML of a front-matter field that holds Markdown."""
@@ -114,7 +128,29 @@ class Writer:
         )
 
     def write_formula(self, node: nodes.Formula) -> str:
-        return node.html
+        if not node.slots:
+            return node.html
+        text = TextWriter(self.site, self.page)
+        mathml, mark, drawn = node.html.partition(DRAWN)
+        ids = (self._id(row) for row in node.slots if isinstance(row, nodes.Equation))
+        opening, end, rest = node.filled(mathml, text.write_slot).partition(">")
+        anchors = self.html.anchors(filter(None, ids))
+        return f"{opening}{end}{anchors}{rest}{mark}{node.filled(drawn, self.write_slot)}"
+
+    def write_slot(self, node: nodes.Equation | nodes.CrossReference) -> str:
+        """What stands in a formula: a row's number, or a reference."""
+        if isinstance(node, nodes.CrossReference):
+            return self.write_cross_reference(node)
+        number = self.target(node).number
+        return escape(number and f"({number})")
+
+    def target(self, node: nodes.Numbered) -> Target:
+        """Its row of the table of targets. It may be quoted from another page."""
+        page = self.site.course.pages.get(node.base, self.page)
+        return targets_of(self.site, page).of(node)
+
+    def _id(self, node: nodes.Numbered) -> str:
+        return self.target(node).id if node.base == self.page.path else ""
 
     def write_url(self, node: nodes.Url) -> str:
         return escape(self._resolved(node) or "")
@@ -130,14 +166,30 @@ class Writer:
         return node.url if node.url == "#" else self.url(target.url, anchor, target.query)
 
     def write_link(self, node: nodes.Link) -> str:
-        href, text = self._resolved(node.address), self.write(node.text)
+        href, text = self._resolved(node.address), self.link_text(node)
         return text if href is None else str(self.html.link(href, node.attributes, text))
 
+    def link_text(self, node: nodes.Link) -> Markup:
+        """An empty link to what has a number, `[](#loss)`, reads as a reference does."""
+        address = None if node.text else self.site.urls.resolve(node.address)
+        page = address.page if isinstance(address, InternalUrl) else None
+        if isinstance(address, InternalUrl) and page and self.site.privacy.is_listed(page):
+            target = targets_of(self.site, page).labelled(address.anchor)
+            return self._name(page, target, "name") if target else Markup()
+        return self.write(node.text)
+
+    def _name(self, page: Page, target: Target, form: str) -> Markup:
+        forms = {"name": target.name, "number": target.number, "bracketed": f"({target.number})"}
+        if page is self.page:
+            return escape(forms[form])
+        return escape(self.words["on_another_page"].format(name=forms[form], page=page.short_title))
+
     def write_cross_reference(self, node: nodes.CrossReference) -> str:
-        page = self.site.course.find(node.name) if node.name else self.page
-        text = self.write(node.text)
+        page, text = self.site.page_of(node), self.write(node.text)
         if not page or not self.site.privacy.is_listed(page):  # even a draft's title is private
             return text or escape(node.name)
+        if target := targets_of(self.site, page).labelled(node.anchor):
+            return self.link_to(page, text or self._name(page, target, node.form), target.id)
         if not text and not node.name:
             headings = self.site.visible_nodes(page, nodes.Heading)
             text = next((self.write(h.text) for h in headings if h.id == node.anchor), text)
@@ -153,17 +205,28 @@ class Writer:
         target, caption = targets_of(self.site, self.page).of(node), self.write(found.caption)
         has_cell = targets_of(self.site, found.notebook).find(node.label)
         code = self.href(found.notebook, node.label if has_cell else "")
-        return str(self.html.figure(kind, target.id or None, target.name, content, caption, code))
+        return str(self.html.figure(kind, target.id, target.name, content, caption, code))
 
     def write_figure(self, node: nodes.Figure) -> str:
-        label = targets_of(self.site, self.page).of(node).name
-        html = self.site.templates.macros("deck/pieces.html")
-        return str(html.figure(self.write(node.picture), label, self.write(node.caption)))
+        name, content, caption = (
+            self.target(node).name,
+            self.write(node.content),
+            self.write(node.caption),
+        )
+        layout = node.attributes, node.is_caption_above
+        return str(self.html.figure(node.kind, self._id(node), name, content, caption, "", *layout))
 
     def write_statement(self, node: nodes.Statement) -> str:
-        target = targets_of(self.site, self.page).of(node)
-        head = self.html.statement_head(target.name, self.write(node.title))
-        return str(self.html.statement(node, target.id, head, self.write(node.body)))
+        head, body = self.statement_head(node), self.write(node.body)
+        return str(self.html.statement(node, self._id(node), head, body))
+
+    def statement_head(self, node: nodes.Statement) -> Markup:
+        """As in "Theorem 1 (Title)". A title such as "Proof of Lemma 2" stands by itself."""
+        target, title = self.target(node), self.write(node.title)
+        is_whole = not target.number and title.casefold().startswith(target.name.casefold())
+        return Markup(
+            self.html.statement_head(*((title, "") if is_whole else (target.name, title)))
+        )
 
     def write_code_cell(self, node: nodes.CodeCell) -> str:
         return self.write(node.content)
@@ -217,13 +280,13 @@ class TextWriter(Writer):
         return escape(text or page.short_title)
 
     def write_formula(self, node: nodes.Formula) -> str:
-        return escape(node.plain())
+        return node.filled(str(escape(node.text or node.tex)), self.write_slot)
 
     def write_url(self, node: nodes.Url) -> str:
         return ""
 
     def write_link(self, node: nodes.Link) -> str:
-        return self.write(node.text)
+        return self.link_text(node)
 
     def write_embed(self, node: nodes.Embed) -> str:
         found = self.site.embedded(node, self.page)

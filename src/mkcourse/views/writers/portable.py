@@ -13,8 +13,9 @@ from mkcourse.linking.site import Site
 from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup import nodes
 from mkcourse.markup.math.definitions import DEFINES
-from mkcourse.views.writers.base import Writer, join_url
-from mkcourse.views.writers.tex import Macros, standalone_formulas
+from mkcourse.markup.nodes import strip_tags
+from mkcourse.views.writers.base import TextWriter, Writer, join_url
+from mkcourse.views.writers.tex import Macros, standalone_formulas, with_numbers
 
 WrittenChoice = tuple[Markup, bool, Markup]  # its text, whether it is right, and its feedback
 
@@ -44,15 +45,17 @@ class PortableWriter(Writer):
         return self._linked(self.href(page, anchor), text or page.short_title)
 
     def write_link(self, node: nodes.Link) -> str:
-        return self._linked(self._resolved(node.address), self.write(node.text))
+        return self._linked(self._resolved(node.address), self.link_text(node))
 
     def _linked(self, href: str | None, text: str) -> Markup:
         return Markup(self.html.link(href, {}, text)) if href else escape(text)
 
     def tex(self, node: nodes.Formula) -> str:
-        """A formula's TeX, with the macro definitions that it needs."""
+        """A formula's TeX, with its numbers and the macro definitions that it needs."""
         macros = self.site.settings.macros
-        return self._page_tex.get(node) or Macros(macros).standalone(node.tex.strip())
+        tex = self._page_tex.get(node) or Macros(macros).standalone(node.tex.strip())
+        text = TextWriter(self.site, self.page)
+        return with_numbers(node, tex, lambda held: strip_tags(text.write_slot(held)))
 
     @cached_property
     def _page_tex(self) -> dict[nodes.Formula, str]:

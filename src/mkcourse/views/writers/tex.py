@@ -1,16 +1,19 @@
 """TeX for the MathJax of Anki and Jupyter: each formula brings the definitions that it needs."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from itertools import count
 from typing import NamedTuple
 
 from mkcourse.markup.math.definitions import DEFINES, Definition, definitions
-from mkcourse.markup.nodes import Formula
+from mkcourse.markup.math.numbering import STRUT
+from mkcourse.markup.nodes import CrossReference, Equation, Formula
 
 _NAME = re.compile(r"\\begin\{([\w*]+)\}|(\\(?:[a-zA-Z]+|.))")  # of an environment or a command
 _PARAMETER = re.compile(r"#([1-9])")
 _BLANK_LINES = re.compile(r"\n\s*\n")  # Jupyter ends a formula at one
+_NOT_TEXT = re.compile(r"[\\{}$%]")  # MathJax has no one way to escape these
+_BRACKETED_TAG = re.compile(r"\\tag\*\{(?:\(([^(){}]*)\))?\}")
 
 # The commands in common use that the site has and MathJax lacks.
 _MISSING = {
@@ -120,6 +123,16 @@ class Macros:
 
         is_latex = get_default_latex_context_db().get_macro_spec(name[1:]) is not None
         return is_latex and name not in _MISSING
+
+
+def with_numbers(
+    formula: Formula, tex: str, write: Callable[[Equation | CrossReference], str]
+) -> str:
+    """The formula's `tex` with the site's numbers as tags, and its references as text."""
+    if not formula.slots:
+        return tex
+    tex = formula.filled(tex.replace(STRUT, ""), lambda held: _NOT_TEXT.sub("", write(held)))
+    return _BRACKETED_TAG.sub(lambda tag: rf"\tag{{{tag[1]}}}" if tag[1] else "", tex)
 
 
 def standalone_formulas(
