@@ -1,3 +1,4 @@
+import datetime
 import os
 import shutil
 import threading
@@ -24,6 +25,18 @@ def pytest_configure(config):
 @pytest.fixture
 def course(tmp_path):
     return Course(tmp_path / "course")
+
+
+@pytest.fixture
+def set_clock(monkeypatch):
+    """Sets the clock that decides on releases, to a time in UTC and some seconds more."""
+
+    def set_to(moment, seconds=0):
+        now = datetime.datetime.fromisoformat(f"{moment}Z").timestamp() + seconds
+        monkeypatch.setattr("mkcourse.course.assembly.time", lambda: now)
+        return now
+
+    return set_to
 
 
 @pytest.fixture(scope="session")

@@ -8,25 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses import lesson, page
-from mkcourse.course.dates import SemesterDay, TypedDate, read_date
+from mkcourse.course.breaks import Break
+from mkcourse.course.dates import WEEKDAYS, SemesterDay, TypedDate, names_a_day, read_date
 from mkcourse.course.semester import Semester
 from mkcourse.hook.loading import load_site
 
 DAYS = st.dates(datetime.date(1990, 1, 1), datetime.date(2090, 1, 1))
 TIMES = st.builds(datetime.time, st.integers(0, 23), st.integers(0, 59))
 TERM_DAYS = st.builds(SemesterDay, st.integers(0, 60), st.none() | st.integers(0, 6))
-
-
-@pytest.fixture
-def set_clock(monkeypatch):
-    """Sets the clock that decides on releases, to a time in UTC and some seconds more."""
-
-    def set_to(moment, seconds=0):
-        now = datetime.datetime.fromisoformat(f"{moment}Z").timestamp() + seconds
-        monkeypatch.setattr("mkcourse.course.assembly.time", lambda: now)
-        return now
-
-    return set_to
 
 
 def load(course):
@@ -48,6 +37,52 @@ def test_a_date_is_read_right_or_refused(day, day_form, time, time_form):
             read_date(text)
     else:
         assert read_date(text) == TypedDate(day, time if time_form else None)
+
+
+@given(
+    st.integers(0, 60),
+    st.integers(0, 6),
+    st.sampled_from([2, 3, 9]),
+    st.sampled_from(
+        ["week {n} {d}", "Week {n}, {d}.", "wk{n} on {d}", "{d} of week {n}", "{d}, wk {n}"]
+    ),
+    TIMES,
+    st.sampled_from(["", " %H:%M", ",  %H:%M", " at %I:%M %p", " %I:%M%p"]),
+    st.sampled_from([str.lower, str.upper, str.title]),
+)
+def test_a_day_of_the_term_is_read_however_it_is_typed(
+    n, day, letters, form, time, time_form, case
+):
+    text = case(form.format(n=n, d=WEEKDAYS[day][:letters]) + time.strftime(time_form))
+    assert read_date(text) == TypedDate(SemesterDay(n, day), time if time_form else None)
+    assert names_a_day(text)
+
+
+@given(DAYS, st.sampled_from(WEEKDAYS), st.sampled_from(["%d %B %Y", "%Y-%m-%d", "%b %d, %Y"]))
+def test_a_weekday_that_contradicts_its_date_is_refused(day, weekday, form):
+    text = f"{weekday.title()}, {day:{form}}"
+    assert names_a_day(text)
+    if weekday == WEEKDAYS[day.weekday()]:
+        assert read_date(text) == TypedDate(day)
+    else:
+        with pytest.raises(ValueError, match="wrong weekday"):
+            read_date(text)
+
+
+@given(DAYS, st.lists(st.tuples(st.integers(-9, 90), st.integers(0, 20)), max_size=5))
+def test_weeks_are_numbered_around_those_that_are_all_break(start, spans):
+    def on(offset):
+        return start + datetime.timedelta(offset)
+
+    term = Semester(start, None, tuple(Break("Off", on(a), on(a + b)) for a, b in spans))
+    off = {on(n) for a, b in spans for n in range(a, a + b + 1)}
+    weeks = ([on(first + n) for n in range(7)] for first in range(0, 140, 7))
+    taught = [week for week in weeks if any(d.weekday() < 5 and d not in off for d in week)]
+    for number, week in enumerate([[on(n) for n in range(-7, 0)], *taught]):
+        for day in week:
+            assert term.resolve(TypedDate(SemesterDay(number, day.weekday()))) == day
+            assert term.week_of(day) == number
+    assert sum(term.week_of(on(n)) is not None for n in range(140)) == 7 * len(taught)
 
 
 @given(DAYS | TERM_DAYS, st.none() | TIMES)
@@ -95,6 +130,11 @@ def test_any_text_is_a_date_or_is_refused_in_our_words(text):
     [
         ("Week 4, Friday at 5 p.m.", "week 4 Fri 17:00"),
         ("WEEK4  tues.", "week 4 Tue"),
+        ("Friday of week 4, noon", "week 4 Fri 12:00"),
+        ("Weds wk 4 12 noon", "week 4 Wed 12:00"),
+        ("week 12 noon", "week 12 12:00"),
+        ("2027-05-12 noon", "2027-05-12 12:00"),
+        ("Week 4: Th 11:59pm", "week 4 Thu 23:59"),
         ("week 04 12am", "week 4 00:00"),
         ("10 May 2027 12pm", "2027-05-10 12:00"),
         ("2027-05-10 17:00:00 +0530", "2027-05-10 17:00+0530"),
@@ -112,7 +152,12 @@ def test_other_spellings(text, meaning):
         ("week four", "week's number"),
         ("week 4 Fri 17", "week's number"),
         ("week 4 Fry", "not a weekday"),
-        ("week 4 24:00", "not a time"),
+        ("week 4 24:00", "ends at `23:59`"),
+        ("week 4 Fri midnight", "ends at `23:59`"),
+        ("week 4 25:00", "not a time"),
+        ("week 4 T 9:00", "Tuesday or Thursday"),
+        ("Friday 17:00", "which week"),
+        ("Mon 12 February 2027 9:00", "is a Friday"),
         ("2027-05-10 13pm", "not a time"),
         ("2027-05-10 17:00 CST", "timezone"),
         ("2027-05-10 17h", "more in it"),

@@ -71,8 +71,9 @@ def test_the_schedule_has_each_week_under_its_stage_and_links_to_the_feed(term):
     article = term.build().article()
     assert [text(row) for row in article.css(".course-schedule-stage")] == ["Below", "Above"]
     first = article.css_first("tr[data-start]")
-    assert TITLE in text(first) and "Dig. Due Notes on Lesson 1 (Elm 2021)" in text(first)
-    assert [a.attrs["href"] for a in first.css("a")] == ["weeks/1-roots/", "bark/", "bark/"]
+    assert TITLE in text(first) and "Sections 1-2 Due Notes on Lesson 1 (Elm 2021)" in text(first)
+    links = [a.attrs["href"] for a in first.css("a")]
+    assert links == ["weeks/1-roots/", "https://oak.example/", "bark/", "bark/"]
     assert article.css_first("a[href='calendar.ics']")
 
 
@@ -106,6 +107,13 @@ def test_term_start_dates_weeks_that_have_no_date(course):
     course.write({"docs/far.md": week("Far", number=999999)})
     assert course.build().article("b").css_first("time").attrs["datetime"] == "2021-09-13"
     assert not course.article("far").css("time")
+
+
+@pytest.mark.parametrize("term_start", ["2021-09-06", None])
+def test_week_0_is_the_week_before_week_1(course, term_start):
+    course.write({"docs/a.md": week("Week 0. Set up"), "docs/b.md": week("B", date="2021-09-06")})
+    course.set(term_start=term_start).build()
+    assert course.article("a").css_first("time").attrs["datetime"] == "2021-08-30"
 
 
 @pytest.mark.parametrize("date", [None, "2021-08-23", "2999-01-01", "week 7"])

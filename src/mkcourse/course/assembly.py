@@ -1,5 +1,6 @@
 """Puts documents in order and derives their ids, numbers, titles, dates and states."""
 
+import datetime
 import math
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
@@ -16,6 +17,7 @@ from mkcourse.course.model import GENERATED, Course, Page
 from mkcourse.course.numbering import TypedNaming, name_pages
 from mkcourse.course.outline import NavEntry, page_entries
 from mkcourse.course.project import Project
+from mkcourse.course.semester import Semester
 from mkcourse.course.settings import Settings
 from mkcourse.course.states import States
 from mkcourse.findings import Finding
@@ -45,7 +47,8 @@ def assemble(
     indexes = {_folder(d.uri): d for d in ordered if is_index(d.uri)}
     around = {document.path: _indexes_around(document, indexes) for document in ordered}
     term = settings.semester
-    states = States(project, term, time())
+    now = time()
+    states = States(project, term, now)
     publications = {d.path: states.of(d.front, [m.front for m in around[d.path]]) for d in ordered}
     namings = name_pages(
         {
@@ -56,11 +59,15 @@ def assemble(
         words,
     )
 
+    weeks = {namings[d.path].number: d.front.date for d in ordered if d.front.kind == "week"}
+    before_term = _with_start(term, weeks.get(1))
+
     pages: dict[str, Page] = {}
     for position, document in enumerate(ordered):
         front, path = document.front, document.path
         named, (state, release) = namings[path], publications[path]
         date = front.date or _default_date(document, named.number)
+        counted_in = before_term if front.kind == "week" and named.number == 0 else term
         solutions = states.moment(front.solutions)
         pages[path] = Page(
             path=path,
@@ -74,7 +81,7 @@ def assemble(
             title=named.title or outline.title_from_name(_name(document.uri)) or words["home"],
             nav_title=named.nav_title,
             state=state,
-            date=term.resolve(date) if date else None,
+            date=counted_in.resolve(date) if date else None,
             release=release,
             deadline=term.resolve(front.deadline) if front.deadline else None,
             solutions=solutions,
@@ -88,10 +95,10 @@ def assemble(
         if page.traits.in_module and around[path]:
             pages[path] = replace(page, module=pages[around[path][0].path])
     findings += states.unknown_statuses(document.front for document in ordered)
-    findings += date_findings(pages.values(), term)
+    findings += date_findings(project, pages.values(), term)
     moments = (when for page in pages.values() for when in (page.release, page.solutions) if when)
     next_release = min(map(term.timestamp, filter(states.is_ahead, moments)), default=math.inf)
-    return Course(pages, entries, tuple(findings), next_release)
+    return Course(pages, entries, tuple(findings), now, next_release)
 
 
 def _typed_outline(
@@ -148,6 +155,12 @@ def _default_id(document: Document) -> str:
 def _default_date(document: Document, number: int | None) -> TypedDate | None:
     is_week = document.front.kind == "week"
     return TypedDate(SemesterDay(number)) if is_week and number is not None else None
+
+
+def _with_start(term: Semester, first_week: TypedDate | None) -> Semester:
+    """With no `term_start`, week 0 is counted back from the date that is typed in week 1."""
+    day = first_week and first_week.day
+    return replace(term, start=day) if not term.start and isinstance(day, datetime.date) else term
 
 
 def _folders_above(uri: str) -> Iterator[str]:

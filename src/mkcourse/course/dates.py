@@ -8,9 +8,13 @@ from dataclasses import dataclass
 HINT = "Write it as `2027-05-10`, `2027-05-10 17:00`, `week 4` or `week 4 Fri 17:00`."
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
-_WEEK = re.compile(r"week ?(?P<number>[0-9]{1,3})(?:[ ,]+(?P<weekday>[a-z]{3,})\.?)?", re.I)
+_NUMBERED_WEEK = r"(?:week|wk\.?) ?(?P<number>[0-9]{1,3})"
+_WEEK_FIRST = re.compile(rf"{_NUMBERED_WEEK}(?:[ ,:]+(?:on )?(?P<weekday>[a-z]+)\.?)?", re.I)
+_WEEKDAY_FIRST = re.compile(rf"(?P<weekday>[a-z]+)\.?[ ,]+(?:of |in )?{_NUMBERED_WEEK}", re.I)
+_NOON = re.compile(r"(?:(?<= )(?<!week )(?<!wk )12(?::00)? ?|\b)(?:noon|midday)\b", re.I)
+_MIDNIGHT = re.compile(r"\bmidnight\b|(?<![0-9:])24:00", re.I)
 _TIME = re.compile(
-    r"(?:,? at |, ?| |(?<=\d)T)(?P<hour>[0-9]{1,2})(?=:| ?[ap]\.?m)"
+    r"(?:,? at |, ?| |(?<=\d)T)(?P<hour>[0-9]{1,2})(?=:(?! )| ?[ap]\.?m)"
     r"(?::(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:\.[0-9]+)?)?)?"
     r"(?: ?(?P<half>[ap])\.?m\b\.?)? ?(?P<zone>.*)",
     re.I,
@@ -19,8 +23,8 @@ _OFFSET = re.compile(r"(?:Z|UTC|GMT)?(?: ?([+-])([01]?[0-9])(?::?([0-5][0-9]))?)
 _DAY, _YEAR = r"[0-9]{1,2}(?:st|nd|rd|th|\.)?", r",? [0-9]{4}"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _ONE_DAY = re.compile(
-    rf"week ?[0-9].*|(?:(?:{'|'.join(day[:3] for day in WEEKDAYS)})[a-z]*,? )?"
-    rf"(?:week ?[0-9]+|[0-9]+(?:[-/.][0-9]+){{2}}|(?:{_DAY} {_MONTH}|{_MONTH} {_DAY}){_YEAR})",
+    rf".*{_NUMBERED_WEEK}.*|(?:(?:{'|'.join(day[:3] for day in WEEKDAYS)})[a-z]*,? )?"
+    rf"(?:[0-9]+(?:[-/.][0-9]+){{2}}|(?:{_DAY} {_MONTH}|{_MONTH} {_DAY}){_YEAR})",
     re.I,
 )
 
@@ -53,10 +57,15 @@ NEVER = TypedDate(datetime.date.max)
 
 def read_date(text: str) -> TypedDate:
     """Parses a day and an optional time. Raises `ValueError`, with a message for the author."""
-    text, time = " ".join(text.split()), None
+    text, time = _NOON.sub("12:00", " ".join(text.split())), None
+    if found := _MIDNIGHT.search(text):
+        raise ValueError(
+            f"`{found[0]}` is not a time of one day. A day begins at `00:00` and ends at `23:59`."
+        )
     if found := _TIME.search(text):
         text, time = text[: found.start()], _time(found)
-    return TypedDate(_term_day(text) if "week" in text.lower() else read_day(text), time)
+    counts_weeks = re.search("week|wk", text, re.I)
+    return TypedDate(_term_day(text) if counts_weeks else read_day(text), time)
 
 
 def names_a_day(text: str) -> bool:
@@ -69,9 +78,12 @@ def read_day(text: str) -> datetime.date:
     with suppress(ValueError):
         return datetime.date.fromisoformat(text)
 
-    from dateutil.parser import parse
+    from dateutil.parser import parse, parserinfo
 
-    year_first = bool(re.match(r"\d{4}", text))
+    if parserinfo().weekday(text) is not None:
+        raise ValueError(f"`{text}` does not say which week.")
+
+    year_first = bool(re.match(r"\D*\d{4}", text))
     try:
         # Read both ways round, and against two defaults to see which parts were typed.
         first, second = (
@@ -87,19 +99,27 @@ def read_day(text: str) -> datetime.date:
         raise ValueError(f"`{text}` has more in it than a day.")
     if day != swapped:
         raise ValueError(f"`{text}` could be {day:%d %B} or {swapped:%d %B}.")
+    if {parserinfo().weekday(word) for word in re.findall("[A-Za-z]+", text)} - {
+        None,
+        day.weekday(),
+    }:
+        raise ValueError(f"`{text}` has the wrong weekday: {day} is a {day:%A}.")
     return day
 
 
 def _term_day(text: str) -> SemesterDay:
-    found = _WEEK.fullmatch(text)
+    found = _WEEK_FIRST.fullmatch(text) or _WEEKDAY_FIRST.fullmatch(text)
     if not found:
         raise ValueError(f"`{text}` is not a week's number, or that and a weekday.")
     if not (name := found["weekday"]):
         return SemesterDay(int(found["number"]))
-    for number, weekday in enumerate(WEEKDAYS):
-        if weekday.startswith(name.lower()):
-            return SemesterDay(int(found["number"]), number)
-    raise ValueError(f"`{name}` is not a weekday.")
+    start = name.lower().removesuffix("s") or name.lower()  # as in "Weds"
+    meant = [weekday for weekday in WEEKDAYS if weekday.startswith(start)]
+    if len(meant) > 1:
+        raise ValueError(f"`{name}` could be {' or '.join(map(str.title, meant))}.")
+    if not meant:
+        raise ValueError(f"`{name}` is not a weekday.")
+    return SemesterDay(int(found["number"]), WEEKDAYS.index(meant[0]))
 
 
 def _time(found: re.Match[str]) -> datetime.time:

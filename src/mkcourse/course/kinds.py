@@ -10,6 +10,7 @@ class Kind:
     is_numbered: bool = False  # "Lesson 3", counted within its kind
     in_module: bool = False  # it belongs to the module whose folder holds it
     is_lesson: bool = False  # it is a step of the course, with a done box, a study time and goals
+    is_class: bool = False  # its `date` is a class day in the schedule
     is_resource: bool = False  # a LearningResource, for search engines
     needs_public_use: bool = False  # it is withheld if only private or unreleased text links to it
     header: str = ""  # a template that ends the page's header
@@ -18,11 +19,13 @@ class Kind:
 
 KINDS = {
     "module": Kind(is_numbered=True, is_resource=True),
-    "lesson": Kind(is_numbered=True, is_resource=True, in_module=True, is_lesson=True),
+    "lesson": Kind(
+        is_numbered=True, is_resource=True, in_module=True, is_lesson=True, is_class=True
+    ),
     "week": Kind(is_numbered=True, is_resource=True, header="term/week.html"),
-    "deck": Kind(is_numbered=True, is_resource=True, in_module=True),
+    "deck": Kind(is_numbered=True, is_resource=True, in_module=True, is_class=True),
     "assignment": Kind(
-        is_numbered=True, is_resource=True, in_module=True, header="term/assignment.html"
+        is_numbered=True, is_resource=True, in_module=True, header="downloads/offer.html"
     ),
     "thread": Kind(foot="term/thread.html"),
     "glossary": Kind(),

@@ -23,6 +23,7 @@ from mkcourse.course.front_matter import FrontMatter, LocatedName
 from mkcourse.course.kinds import KINDS, ORDINARY, Kind
 from mkcourse.course.listing import is_index
 from mkcourse.course.outline import NavEntry, without_number
+from mkcourse.course.semester import unless_never
 from mkcourse.findings import Finding, Location
 
 GENERATED = "<generated>/"  # starts the path of a page that has no source file
@@ -73,6 +74,11 @@ class Page:
         return not is_markdown(self.uri)
 
     @property
+    def handed_out(self) -> datetime.date | None:
+        """When an assignment is out: its `date`, or else its release, unless that is "never"."""
+        return self.date or unless_never(self.release)
+
+    @property
     def is_generated(self) -> bool:
         return self.path.startswith(GENERATED)
 
@@ -101,6 +107,7 @@ class Course:
     pages: Mapping[str, Page]  # by path, in reading order
     outline: tuple[NavEntry, ...]
     findings: tuple[Finding, ...]
+    now: float  # the Unix time as of which the pages have their states
     next_release: float  # the Unix time at which the next page or solution is published
 
     def of_kind(self, *kinds: str) -> list[Page]:
@@ -126,6 +133,13 @@ class Course:
         """The notebooks that a page names under `notebook:`."""
         found = (self.notebook_candidates(name.text) for name in page.front.notebook)
         return [pages[0] for pages in found if len(pages) == 1]
+
+    def decks_covering(self, page: Page) -> list[Page]:
+        return self._decks_covering.get(page, [])
+
+    def companions(self, page: Page) -> list[Page]:
+        """A page's notebooks, and the decks that cover it."""
+        return [*self.notebooks_of(page), *self.decks_covering(page)]
 
     def members(self, module: Page) -> list[Page]:
         """A module's lessons, decks and assignments."""
@@ -177,6 +191,11 @@ class Course:
     @cached_property
     def _members(self) -> dict[Page, list[Page]]:
         return _grouped((page.module, page) for page in self.pages.values() if page.module)
+
+    @cached_property
+    def _decks_covering(self) -> dict[Page, list[Page]]:
+        decks = self.of_kind("deck")
+        return _grouped((page, deck) for deck in decks for page in self.find_all(deck.front.covers))
 
     @cached_property
     def _on_thread(self) -> dict[Page, list[Page]]:

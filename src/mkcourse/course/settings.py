@@ -5,18 +5,22 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from pathspec import GitIgnoreSpec
 
+from mkcourse.course.breaks import Break, read_breaks
 from mkcourse.course.dates import read_day
 from mkcourse.course.front_matter import MISSPELT_KEY
+from mkcourse.course.kind_labels import Label, read_label
 from mkcourse.course.kinds import TYPED_KINDS
 from mkcourse.course.project import Project
 from mkcourse.course.semester import Semester
 from mkcourse.course.yaml_tree import BAD_VALUE
 from mkcourse.findings import Finding, Location, closest, did_you_mean
 from mkcourse.notebooks.model import Notebook
+
+T = TypeVar("T")
 
 DEFAULTS_KEY = "course_defaults"  # under `extra`: the `Settings` that other plugins' options imply
 
@@ -40,12 +44,13 @@ class Settings:
     csl_file: str = ""
     citation_style: str = "author-year"
     kinds: Mapping[str, str] = field(default_factory=dict)
-    labels: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, Label] = field(default_factory=dict)
     macros: Mapping[str, str] = field(default_factory=dict)
     rules: Mapping[str, str] = field(default_factory=dict)
     goals: Mapping[str, str] = field(default_factory=dict)
     term_start: datetime.date | None = None
     timezone: datetime.tzinfo | None = None
+    breaks: tuple[Break, ...] = ()
     publish_solutions: bool = False
     ignore_notebooks: Callable[[str], bool] = (
         _matches_nothing  # these three take a path from the root
@@ -57,7 +62,7 @@ class Settings:
 
     @cached_property
     def semester(self) -> Semester:
-        return Semester(self.term_start, self.timezone)
+        return Semester(self.term_start, self.timezone, self.breaks)
 
 
 def _text(value: Any) -> str:
@@ -123,9 +128,9 @@ def _one_of(*choices: str) -> Callable[[Any], str]:
 
 
 def _mapping(
-    read_value: Callable[[Any], str], read_key: Callable[[Any], str] = _text
-) -> Callable[[Any], dict[str, str]]:
-    def read(value: Any) -> dict[str, str]:
+    read_value: Callable[[Any], T], read_key: Callable[[Any], str] = _text
+) -> Callable[[Any], dict[str, T]]:
+    def read(value: Any) -> dict[str, T]:
         if not isinstance(value, dict):
             raise ValueError("It should hold `key: value` pairs.")
         return {read_key(key): read_value(item) for key, item in value.items()}
@@ -141,12 +146,13 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "csl_file": _text,
     "citation_style": _one_of("author-year", "numeric"),
     "kinds": _mapping(_one_of(*TYPED_KINDS)),
-    "labels": _mapping(_text, _one_of(*TYPED_KINDS)),
+    "labels": _mapping(read_label, _one_of(*TYPED_KINDS)),
     "macros": _mapping(_text, lambda name: "\\" + _text(name).removeprefix("\\")),
     "rules": _mapping(_one_of("error", "warning", "note", "off")),
     "goals": _mapping(_text),
     "term_start": lambda value: read_day(_text(value)),
     "timezone": _timezone,
+    "breaks": read_breaks,
     "publish_solutions": _boolean,
     "ignore_notebooks": _patterns,
     "script_notebooks": _patterns,

@@ -6,6 +6,7 @@ from functools import cache
 import yaml
 
 from mkcourse.course.front_matter import MISSPELT_KEY
+from mkcourse.course.kind_labels import relabelled
 from mkcourse.course.kinds import KINDS
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
@@ -24,7 +25,7 @@ def _our_words() -> dict[str, str]:
 
 
 def read_words(project: Project, settings: Settings) -> tuple[dict[str, str], list[Finding]]:
-    words, findings = dict(_our_words()), []
+    words, findings = relabelled(_our_words(), settings.labels), []
     typed: dict[str, YamlValue] = {}
     if (project.templates / FILE).exists():
         path = project.path_of(project.templates / FILE)
@@ -41,7 +42,7 @@ def read_words(project: Project, settings: Settings) -> tuple[dict[str, str], li
             words[key] = _translation(key, value)
         except InputError as error:
             findings.append(error.finding)
-    return words | dict(settings.labels), findings
+    return words | {kind: label.singular for kind, label in settings.labels.items()}, findings
 
 
 def _translation(key: str, value: YamlValue) -> str:
@@ -50,6 +51,7 @@ def _translation(key: str, value: YamlValue) -> str:
     rest = text
     for name in re.findall(r"\{\w+\}", ours):
         rest = rest.replace(name, "")
-    if not text or "{" in rest or "}" in rest or (key == "months" and len(text.split()) != 12):
+    is_miscounted = key in ("months", "weekdays") and len(text.split()) != len(ours.split())
+    if not text or "{" in rest or "}" in rest or is_miscounted:
         raise value.error(f"`{key}` does not have the form that we need.", f"Ours is: {ours}")
     return text

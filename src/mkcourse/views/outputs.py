@@ -32,7 +32,7 @@ class Feed(NamedTuple):
 
 
 FEEDS = {
-    CALENDAR: Feed(has_calendar, calendar, "It is made once a week has a `date`."),
+    CALENDAR: Feed(has_calendar, calendar, "It is made once a week, class or deadline has a date."),
     ANKI_DECK: Feed(
         has_anki_deck, anki_deck, "It is made once a published page has a question and its answer."
     ),

@@ -14,7 +14,10 @@ from mkcourse.views.directives import DIRECTIVES
 from mkcourse.views.layout.contents import Section, sections
 from mkcourse.views.layout.header import foot, header
 from mkcourse.views.layout.metadata import metadata
+from mkcourse.views.learner.review import review_count
 from mkcourse.views.learner.writer import LearnerWriter
+from mkcourse.views.schedule.due_next import due_next
+from mkcourse.views.schedule.table import week_days
 from mkcourse.views.slides import deck
 from mkcourse.views.writers.base import TextWriter
 
@@ -40,7 +43,8 @@ def write_page(site: Site, page: Page) -> WebPage:
     if page.kind == "deck":
         html, meta = deck.write_deck(site, page, DIRECTIVES), {"template": deck.TEMPLATE, **meta}
     else:
-        html = header(writer) + writer.body() + foot(writer)
+        html = header(writer) + _up_next(writer) + week_days(writer)
+        html += writer.body() + foot(writer)
         html += writer.render("learner/page_wide.html", html=html)
     return WebPage(
         title=page.full_title,
@@ -50,6 +54,15 @@ def write_page(site: Site, page: Page) -> WebPage:
         ),
         sections=sections(site, page),
         meta=meta,
+    )
+
+
+def _up_next(writer: LearnerWriter) -> Markup:
+    """On the home page: what is due next, and how many questions wait to be reviewed."""
+    if writer.page.file != "index.html":
+        return Markup()
+    return writer.render(
+        "up_next.html", due_next=due_next(writer), review_count=review_count(writer)
     )
 
 

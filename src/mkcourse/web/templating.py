@@ -26,6 +26,14 @@ def bytecode_cache(folder: Path) -> BytecodeCache:
     return MemcachedBytecodeCache(_CompiledTemplates(folder))  # type: ignore[arg-type]
 
 
+def _time_of_day(when: datetime.date) -> str:
+    """As in "17:00 CET"; empty for a whole day."""
+    if not isinstance(when, datetime.datetime):
+        return ""
+    zone = when.tzname() or ""  # many zones have no name but their offset, such as "-03"
+    return f"{when:%H:%M} {'UTC' * zone.startswith(('+', '-'))}{zone}"
+
+
 class _CompiledTemplates(Cache):
     """A `Cache` with the interface of memcached. Jinja itself checks for a changed source."""
 
@@ -54,7 +62,12 @@ class Templates:
             undefined=StrictUndefined,
         )
         self._environment.globals["words"] = words
-        self._environment.filters["date"] = self._date
+        self._environment.filters |= {
+            "date": self._date,
+            "day": self._day,
+            "weekday": self._weekday,
+            "time_of_day": _time_of_day,
+        }
 
     def render(self, template: str, /, **values: Any) -> Markup:
         return Markup(self._environment.get_template(template).render(values))
@@ -64,12 +77,20 @@ class Templates:
         return self._environment.get_template(template).module
 
     def _date(self, when: datetime.date) -> str:
-        month = self.words["months"].split()[when.month - 1]
-        day = self.words["date"].format(day=when.day, month=month, year=when.year)
-        if not isinstance(when, datetime.datetime):
-            return day
-        zone = when.tzname() or ""  # many zones have no name but their offset, such as "-03"
-        return f"{day}, {when:%H:%M} {'UTC' * zone.startswith(('+', '-'))}{zone}"
+        """As in "12 February 2027, 17:00 CET"."""
+        day = self.words["date"].format(day=when.day, month=self._month(when), year=when.year)
+        return ", ".join(filter(None, [day, _time_of_day(when)]))
+
+    def _day(self, when: datetime.date) -> str:
+        """As in "Fri 12 February"."""
+        weekday, month = self._weekday(when), self._month(when)
+        return self.words["day"].format(weekday=weekday, day=when.day, month=month)
+
+    def _month(self, when: datetime.date) -> str:
+        return self.words["months"].split()[when.month - 1]
+
+    def _weekday(self, when: datetime.date) -> str:
+        return self.words["weekdays"].split()[when.weekday()]
 
     @cached_property
     def fingerprint(self) -> str:

@@ -123,6 +123,8 @@ review_finished: Nothing more for now. Your next review is on {date}.
 review_failed: The question could not be loaded. Check your connection and reload the page.
 review_needs_script: Reviewing needs JavaScript. The questions in the lessons work without it.
 review_skip: Skip
+one_question_waits: 1 question is waiting
+questions_wait: "{count} questions are waiting"
 review_source: From
 anki_intro: If you use Anki, you can review there instead.
 anki_download: Download the deck
@@ -163,11 +165,27 @@ week_stage: Stage
 week_covers: Study
 required_reading: Required reading
 optional_reading: Optional reading
-due: Due
+schedule_reading: Read
+schedule_optional: Optional
+no_class: No class
+until: until {date}
+today: Today
 schedule_topic: Topic
 this_week: This week
 add_to_calendar: Add to your calendar
 thread_pages: Where this thread runs
+
+# Classes and assignments
+class_date: Class
+out: Out
+due: Due
+due_on: Due {date}
+due_title: "Due: {title}"
+due_next: Due next
+worth: Worth
+one_point: 1 point
+point_count: "{count} points"
+solutions_date: Solutions
 
 # A notebook's page
 download_notebook: Download
@@ -206,4 +224,6 @@ unreleased: Opens on {date}
 
 # Dates
 date: "{day} {month} {year}"
+day: "{weekday} {day} {month}"
+weekdays: Mon Tue Wed Thu Fri Sat Sun
 months: January February March April May June July August September October November December

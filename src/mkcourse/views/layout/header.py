@@ -1,11 +1,13 @@
 """A page's header and footer."""
 
+import datetime
 from urllib.parse import urlencode, urlsplit
 
 from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.course.numbering import split_label
+from mkcourse.course.semester import unless_never
 from mkcourse.linking.site import Site
 from mkcourse.views.downloads.offer import notebook_offer
 from mkcourse.views.layout import roadmap
@@ -31,11 +33,12 @@ def header(writer: Writer) -> Markup:
         title=title,
         anchor=heading and heading.id,
         steps=roadmap.steps_around(site, page) if page.traits.is_lesson else [],
+        dates=_dates(page),
         time=time_of(site, page),
         prerequisites=_listed(site, site.course.find_all(front.prerequisites)),
         sources=[(work, writer.cite(site.citations.named(work.key))) for work in works],
         notebooks=list(filter(site.privacy.is_shown, site.course.notebooks_of(page))),
-        decks=list(filter(site.privacy.is_shown, roadmap.decks_covering(site, page))),
+        decks=list(filter(site.privacy.is_shown, site.course.decks_covering(page))),
         goals=list(filter(None, (site.settings.goals.get(name.text) for name in front.goal))),
         threads=_listed(site, [p for n in front.threads if (p := site.course.thread(n.text))]),
         offer=notebook_offer(writer),
@@ -56,6 +59,17 @@ def foot(writer: Writer) -> Markup:
         references=closing_references(writer),
         report=_new_issue_url(site, page),
     )
+
+
+def _dates(page: Page) -> dict[str, datetime.date]:
+    """The page's dates, by the words that name them. A week shows its own."""
+    found = {
+        "class_date": page.date if page.traits.is_class else None,
+        "out": page.handed_out if page.kind == "assignment" else None,
+        "due": page.deadline,
+        "solutions_date": page.solutions,
+    }
+    return {word: when for word, date in found.items() if (when := unless_never(date))}
 
 
 def _listed(site: Site, pages: list[Page]) -> list[Page]:

@@ -23,13 +23,9 @@ class Card:
 
 
 def card(site: Site, page: Page) -> Card:
-    others = [*site.course.notebooks_of(page), *decks_covering(site, page)]
+    others = site.course.companions(page)
     companions = filter(site.privacy.is_shown, others if site.privacy.is_described(page) else ())
     return Card(page, time_of(site, page), list(companions))
-
-
-def decks_covering(site: Site, page: Page) -> list[Page]:
-    return site.derived(_decks_covering).get(page, [])
 
 
 def roadmap(writer: Writer) -> Markup:
@@ -77,14 +73,6 @@ def following(site: Site, page: Page) -> Page | None:
 
 def _members(site: Site, module: Page) -> list[Card]:
     return [card(site, p) for p in site.course.members(module) if site.privacy.is_listed(p)]
-
-
-def _decks_covering(site: Site) -> dict[Page, list[Page]]:
-    decks = defaultdict(list)
-    for deck in site.course.of_kind("deck"):
-        for covered in site.course.find_all(deck.front.covers):
-            decks[covered].append(deck)
-    return decks
 
 
 def _positions(site: Site) -> dict[Page, tuple[list[Page], int]]:

@@ -17,6 +17,15 @@ def review(writer: Writer) -> Markup:
     return writer.render("learner/review.html", index=index, pieces=pieces, deck=deck)
 
 
+def review_count(writer: Writer) -> Markup:
+    """A link to the review page, which its script shows when questions are due."""
+    page, pieces = writer.site.derived(review_page), writer.site.derived(Questions).pieces
+    if not page or not pieces or page is writer.page:
+        return Markup()
+    index, href = writer.url(f"{INDEX_FOLDER}/"), writer.href(page)
+    return writer.render("learner/review_count.html", index=index, pieces=pieces, href=href)
+
+
 def review_page(site: Site) -> Page | None:
     """The first page that has the `<!-- review -->` directive."""
     placing = (

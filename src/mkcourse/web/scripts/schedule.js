@@ -1,18 +1,24 @@
-// Marks the current week by the reader's own clock, so that the site needs no weekly rebuild.
+// <course-schedule>: marks this week and today, so that the site needs no daily rebuild.
 
-const localMidnight = (day) => new Date(`${day}T00:00`);
+import { everyMinute } from "./schedule/clock.js";
 
-customElements.define(
-  "course-schedule",
-  class extends HTMLElement {
-    connectedCallback() {
-      const now = new Date();
-      for (const row of this.querySelectorAll("[data-start]")) {
-        if (localMidnight(row.dataset.start) <= now && now < localMidnight(row.dataset.end)) {
-          row.setAttribute("aria-current", "date");
-          row.querySelector(".course-schedule-now").hidden = false;
-        }
-      }
-    }
-  },
-);
+function mark(rows) {
+  const now = new Date();
+  let isThisWeek = false;
+  for (const row of rows) {
+    const isNow = new Date(row.dataset.from) <= now && now < new Date(row.dataset.until);
+    if (row.dataset.start) isThisWeek = isNow; // a week's days follow its own row
+    row.toggleAttribute("data-this-week", isThisWeek);
+    if (isNow) row.setAttribute("aria-current", "date");
+    else row.removeAttribute("aria-current");
+    row.querySelector(".course-schedule-now").hidden = !isNow;
+  }
+}
+
+class CourseSchedule extends HTMLElement {
+  connectedCallback() {
+    everyMinute(() => mark(this.querySelectorAll("[data-from]")));
+  }
+}
+
+customElements.define("course-schedule", CourseSchedule);
