@@ -17,6 +17,9 @@ from mkcourse.course.includes import expand_includes
 from mkcourse.course.project import Project
 from mkcourse.course.prose_regions import with_solution_blocks
 from mkcourse.course.source import PageSource, SourceSpan
+from mkcourse.exercises.finding import find_exercises
+from mkcourse.exercises.model import Exercise
+from mkcourse.exercises.proof import proof_findings
 from mkcourse.findings import Finding, Location
 from mkcourse.notebooks.display import RenderedCells, is_removed
 from mkcourse.notebooks.inline_values import value_of
@@ -53,6 +56,10 @@ class Document:
     @property
     def has_code(self) -> bool:
         return any(cell.kind == "code" for cell in self.cells)
+
+    @cached_property
+    def exercises(self) -> tuple[Exercise, ...]:
+        return find_exercises(self.notebook)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -100,6 +107,7 @@ def make_document(project: Project, uri: str, front: FrontMatter, notebook: Note
 def with_outputs(document: Document, run: Run, display: RenderedCells) -> Document:
     """The document with the HTML that `display` has for its code, and its inline values."""
     findings = [*document.findings, *display.findings, *run.findings]
+    findings += proof_findings(document.notebook, document.exercises, run)
 
     def shown(cell: Cell) -> SourceSpan:
         span = SourceSpan(display.cells.get(cell.number, ""), cell.start, "html")
@@ -123,7 +131,11 @@ def with_outputs(document: Document, run: Run, display: RenderedCells) -> Docume
         )
         for label, embed in display.embeds.items()
     }
-    source = replace(document.page_source, body=body, embeds=embeds, nested=nested)
+    own = {number for exercise in document.exercises for number in exercise.cells}
+    places = {n: cell.number for n, cell in enumerate(document.outer_cells) if cell.number in own}
+    source = replace(
+        document.page_source, body=body, embeds=embeds, nested=nested, exercise_cells=places
+    )
     return replace(document, page_source=source, run=run, display=display, findings=(*findings,))
 
 

@@ -55,4 +55,6 @@ class PageSource:
     embeds: Mapping[str, tuple[SourceSpan, SourceSpan]] = field(default_factory=dict)
     # What each cell or value that is nested in the body shows, by its number.
     nested: Mapping[int, SourceSpan] = field(default_factory=dict)
+    # The numbers of a notebook's cells that make up exercises, by their places in `body`.
+    exercise_cells: Mapping[int, int] = field(default_factory=dict)
     has_solutions_date: bool = False  # if so, the course's `publish_solutions` does not apply

@@ -4,15 +4,18 @@ import ast
 import re
 import sys
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from mkcourse.cache import digest
+from mkcourse.exercises.finding import find_exercises
+from mkcourse.exercises.proof import trial_code
 from mkcourse.findings import Location
 from mkcourse.notebooks.display.probes import probe_for
 from mkcourse.notebooks.inline_values import code_for
 from mkcourse.notebooks.model import Cell, Notebook
 
+PROOF = "exercises"  # the `part` that proves them
 PYPLOT = "matplotlib.pyplot"
 INERT_PACKAGES = sys.stdlib_module_names | {"IPython", "matplotlib", "numpy"}
 INERT_MAGIC = re.compile(r"^%matplotlib +inline *$", re.MULTILINE)
@@ -25,6 +28,7 @@ class Step:
     cell: Cell
     code: str
     is_probe: bool = False
+    is_proved: bool = False  # an exercise's check, whose failure its proof reports better
 
     @property
     def must_raise(self) -> bool:
@@ -33,7 +37,7 @@ class Step:
     @property
     def may_raise(self) -> bool:
         is_allowed = str(self.cell.options.get("error")).lower() == "true"  # Quarto's option
-        return self.must_raise or (is_allowed and not self.is_probe)
+        return self.must_raise or self.is_proved or (is_allowed and not self.is_probe)
 
     def at(self, line: int | None) -> Location:
         """The location in the notebook of a line of `code`."""
@@ -54,22 +58,30 @@ class Program:
 
     @classmethod
     def all_of(cls, notebook: Notebook) -> list["Program"]:
-        """One for each language in which the notebook has code to run."""
+        """One for each language in which the notebook has code to run, and one for exercises."""
+        cells = {cell.number: cell for cell in notebook.cells if "skip-execution" not in cell.tags}
+        exercises = [each for each in find_exercises(notebook) if cells.keys() >= each.cells]
+        checks = {number for each in exercises for number in each.check_cells}
         steps: dict[str, list[Step]] = defaultdict(list)
-        for cell in notebook.cells:
-            if cell.kind == "code" and cell.code.strip() and "skip-execution" not in cell.tags:
+        for cell in cells.values():
+            if cell.kind == "code" and cell.code.strip():
                 language = cell.language or notebook.language
                 code = code_for(cell) if cell.is_inline else re.sub(r"\A\s*\n", "", cell.code)
-                steps[language].append(Step(cell, code))
+                steps[language].append(Step(cell, code, is_proved=cell.number in checks))
                 if language == "python" and (probe := probe_for(cell)):
                     steps[language].append(Step(cell, probe, is_probe=True))
         path, name = notebook.path, str(notebook.kernelspec.get("name") or "")
-        return [
+        programs = [
             cls(path, name, language, tuple(own))
             if language == notebook.language
             else cls(path, "", language, tuple(own), part=language)
             for language, own in steps.items()
         ]
+        # In a kernel of their own, since a learner's browser will not have run the page.
+        trials = (Step(cells[e.editor_cells[0]], trial_code(e), is_probe=True) for e in exercises)
+        for python in [each for each in programs if each.is_python and exercises]:
+            programs.append(replace(python, steps=tuple(trials), part=PROOF))
+        return programs
 
     @property
     def name(self) -> str:

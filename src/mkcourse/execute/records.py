@@ -11,7 +11,7 @@ from mkcourse.cache import Cache, digest, installation
 from mkcourse.execute.dependencies import Dependencies, is_inside
 from mkcourse.execute.faults import Fault
 from mkcourse.execute.fingerprints import COURSE, Fingerprinter, Subject
-from mkcourse.execute.program import Program
+from mkcourse.execute.program import PROOF, Program
 from mkcourse.execute.trace import ABSENT
 from mkcourse.notebooks.model import Output, Run
 
@@ -44,7 +44,7 @@ class Record:
             inputs[number] = inputs.get(number, frozenset()) | files
         return Run(
             outputs=outputs,
-            inputs=inputs,
+            inputs={} if program.part == PROOF else inputs,  # it mixes public and private cells
             watched=self.dependencies.watched,
             written=frozenset(
                 name

@@ -11,7 +11,7 @@ from mkcourse.execute.outputs import fingerprint, tidy
 from mkcourse.execute.program import Program
 from mkcourse.execute.records import Records
 from mkcourse.notebooks.imports import HELPERS, imported
-from mkcourse.notebooks.model import Notebook, Run
+from mkcourse.notebooks.model import Notebook, Output, Run
 
 if TYPE_CHECKING:
     from mkcourse.execute.batch import Batch
@@ -87,8 +87,11 @@ def _combined(runs: Sequence[Run]) -> Run:
     inputs: dict[int, frozenset[str]] = {}
     for number, paths in (pair for run in runs for pair in run.inputs.items()):
         inputs[number] = inputs.get(number, frozenset()) | paths
+    outputs: dict[int, list[Output]] = {}
+    for number, each in (pair for run in runs for pair in run.outputs.items()):
+        outputs[number] = [*outputs.get(number, ()), *each]
     return Run(
-        outputs={number: each for run in runs for number, each in run.outputs.items()},
+        outputs=outputs,
         inputs=inputs,
         watched=frozenset[str]().union(*(run.watched for run in runs)),
         written=frozenset[str]().union(*(run.written for run in runs)),

@@ -25,3 +25,12 @@ class Exercise:
     solution: Code
     checks: tuple[Code, ...]  # whole, with their hidden tests
     visible_checks: tuple[Code, ...]  # less their hidden tests
+    # The numbers of the cells that those come from.
+    setup_cells: tuple[int, ...] = ()
+    editor_cells: tuple[int, ...] = ()
+    check_cells: tuple[int, ...] = ()
+
+    @property
+    def cells(self) -> set[int]:
+        """Its own, which its page shows as one editor."""
+        return {*self.editor_cells, *self.check_cells}

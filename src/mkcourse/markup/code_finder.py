@@ -10,13 +10,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mkcourse.course.source import Line, SourceSpan
-from mkcourse.findings import InputError, Location
+from mkcourse.findings import InputError
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.fences import fence_lines, is_closed
 from mkcourse.markup.blocks.openers import opener_of
 from mkcourse.markup.blocks.parser import parse
 from mkcourse.markup.blocks.private_lines import private_lines
 from mkcourse.markup.slides.splitting import speaker_notes
+from mkcourse.notebooks.model import ExerciseBlock
 from mkcourse.notebooks.nested import LANGUAGE, NestedCode
 
 _HEADER = re.compile(rf"\s*\{{({LANGUAGE})( *\}}\s*)")
@@ -78,12 +79,12 @@ def _in_text(lines: Sequence[Line], *, is_deck: bool) -> Iterator[_Found]:
 
 
 def _blocks(
-    block: Block, lines: Sequence[Line], exercise: Location | None
-) -> Iterator[tuple[Block, Location | None]]:
-    """Each block, with the line that opens the innermost exercise around it."""
+    block: Block, lines: Sequence[Line], exercise: ExerciseBlock | None
+) -> Iterator[tuple[Block, ExerciseBlock | None]]:
+    """Each block, with the innermost exercise around it."""
     yield block, exercise
     if (opener := opener_of(block)) and "exercise" in opener.classes:
-        exercise = lines[block.start].location
+        exercise = ExerciseBlock(lines[block.start].location, opener.label)
     for child in block.children:
         yield from _blocks(child, lines, exercise)
 

@@ -279,7 +279,7 @@ class GlossaryTerm(Node):
 
 @dataclass(eq=False)
 class CodeCell(Node):
-    """A cell that is nested in Markdown, with what the page shows of it."""
+    """A cell that is nested in Markdown or is part of an exercise, with what it shows."""
 
     number: int
     content: Parts
@@ -311,6 +311,7 @@ class Private(Node):
 class RenderedPage:
     title: Heading | None = None  # the first level-one heading, which `cells` still has
     cells: tuple[tuple[Parts, Parts], ...] = ()  # each one's stub, if it is private, and content
+    exercise_cells: Mapping[int, int] = field(default_factory=dict)  # as in `PageSource`
     fields: Mapping[str, tuple[Parts, ...]] = field(default_factory=dict)
     embeds: Mapping[str, tuple[Parts, Parts]] = field(default_factory=dict)  # output and caption
     all_nodes: tuple[tuple[Node, Visibility], ...] = ()  # in reading order
@@ -328,12 +329,22 @@ class RenderedPage:
 
     @cached_property
     def body(self) -> Parts:
-        """Private cells that follow one another are folded as one."""
-        body: list[str | Node] = []
-        for visibility, run in groupby(filter(None, chain(*self.cells)), _cell_visibility):
-            parts = tuple(chain(*run))
-            body += [Private(visibility, parts, is_folded=True)] if visibility else parts
-        return tuple(body)
+        cells = (
+            ((CodeCell(number, _folded(cell)),),)
+            if (number := self.exercise_cells.get(n))
+            else cell
+            for n, cell in enumerate(self.cells)
+        )
+        return _folded(chain(*cells))
+
+
+def _folded(cells: Iterable[Parts]) -> Parts:
+    """Private cells that follow one another are folded as one."""
+    body: list[str | Node] = []
+    for visibility, run in groupby(filter(None, cells), _cell_visibility):
+        parts = tuple(chain(*run))
+        body += [Private(visibility, parts, is_folded=True)] if visibility else parts
+    return tuple(body)
 
 
 def _cell_visibility(parts: Parts) -> Visibility | None:

@@ -77,6 +77,7 @@ class Renderer:
         return RenderedPage(
             title=next((heading for heading in headings if heading.level == 1), None),
             cells=cells,
+            exercise_cells=page_source.exercise_cells,
             fields=fields,
             embeds=embeds,
             all_nodes=tuple(all_nodes),

@@ -11,6 +11,14 @@ Output = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
+class ExerciseBlock:
+    """An `!!! exercise` in Markdown."""
+
+    location: Location
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
 class Cell:
     """A notebook's cell, a page's Markdown, or code that is nested in either.
 
@@ -33,7 +41,7 @@ class Cell:
     is_inline: bool = False  # a value in a sentence
     language: str = ""  # of nested code; any other cell has its notebook's
     origins: tuple[Location, ...] = ()  # of each line of nested code, which may be included
-    exercise: Location | None = None  # the line that opens the `!!! exercise` around it
+    exercise: ExerciseBlock | None = None  # the one around it
 
     def at(self, line: int = 1) -> Location:
         """The place of a line of `source`."""

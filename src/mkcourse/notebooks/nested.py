@@ -7,7 +7,7 @@ from typing import Any
 
 from mkcourse.findings import Finding, Location
 from mkcourse.notebooks.hiding import ignored_hiding
-from mkcourse.notebooks.model import Cell
+from mkcourse.notebooks.model import Cell, ExerciseBlock
 from mkcourse.notebooks.options import TAGS, check_tags, split_options, tags_of
 from mkcourse.notebooks.private_cells import with_visibility
 from mkcourse.notebooks.reading import with_quarto_tags
@@ -29,7 +29,7 @@ class NestedCode:
     origins: tuple[Location, ...]  # of each line
     is_inline: bool = False
     visibility: str = "public"
-    exercise: Location | None = None
+    exercise: ExerciseBlock | None = None
 
 
 def nested_cell(

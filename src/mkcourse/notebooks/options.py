@@ -15,9 +15,15 @@ MISSPELT = Rule("misspelt-cell-setting", "warning", "A cell's option or tag is n
 MISSPELT_SOLUTION = Rule("misspelt-solution-tag", "error", "A misspelt tag publishes a solution.")
 
 OPTIONS = {"label", "fig-cap", "fig-alt", "tbl-cap", "slider", "slider-label", "tags"}
-TAGS = {"solution", "raises-exception", "skip-execution", "remove-stderr", "remove-stdout"} | {
-    f"{verb}-{part}" for verb in ("hide", "remove") for part in ("cell", "input", "output")
-}
+TAGS = {
+    "solution",
+    "check",
+    "setup",
+    "raises-exception",
+    "skip-execution",
+    "remove-stderr",
+    "remove-stdout",
+} | {f"{verb}-{part}" for verb in ("hide", "remove") for part in ("cell", "input", "output")}
 # Other tools' names that would pass for misspellings of ours.
 FOREIGN = {"fig-align", "fig-scap", "fig-subcap", "tbl-subcap", "hide-code", "remove-code"}
 

@@ -27,12 +27,18 @@ def _expression(cell: Cell) -> str:
     return (line[1].strip() if line else "") or repr(option)
 
 
-def _probe(modules: list[str], **arguments: str) -> str:
-    sources = {f"{kernel.__name__}.{name}": _source(name) for name in modules}
-    script = f"{_source('report')}\nreport({sources!r}, {arguments!r})"
+def _probe(names: list[str], **arguments: str) -> str:
+    return probe([f"{kernel.__name__}.{name}" for name in names], **arguments)
+
+
+def probe(modules: list[str], **arguments: object) -> str:
+    """Code that calls `read` in the last of our `modules`, in a kernel that need not have them."""
+    sources = {name: _source(name) for name in modules}
+    script = f"{_source(f'{kernel.__name__}.report')}\nreport({sources!r}, {arguments!r})"
     return f"__import__('builtins').exec({script!r}, {{}})"
 
 
 @cache
 def _source(module: str) -> str:
-    return (files(kernel) / f"{module}.py").read_text(encoding="utf-8")
+    package, _, name = module.rpartition(".")
+    return (files(package) / f"{name}.py").read_text(encoding="utf-8")
