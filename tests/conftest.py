@@ -17,9 +17,31 @@ from rule_coverage import RuleCoverage
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+FIREFOXES = (
+    "firefox-esr",
+    "firefox",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    "C:/Program Files/Mozilla Firefox/firefox.exe",
+)
+FIREFOX_PREFERENCES = {
+    # With no names looked up and no proxy, Firefox's own services reach no host.
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "network.trr.mode": 5,
+    # Spare processes only cost time.
+    "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,
+}
+
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "firefox: runs in Firefox as well as in Chromium")
     config.pluginmanager.register(RuleCoverage(REPOSITORY / "tests", all_rules))
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("firefox"):
+        metafunc.parametrize("each_browser", ["chromium", "firefox"], indirect=True)
 
 
 @pytest.fixture
@@ -48,26 +70,52 @@ def our_site(tmp_path_factory):
     return site
 
 
+def _missing(advice):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"No browser: {advice}.")
+
+
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
     """Playwright holds this thread's event loop, so it lives for one module only."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        own = playwright.chromium.executable_path
-        found = next(filter(None, map(shutil.which, BROWSERS)), own if Path(own).exists() else None)
-        if not found:
-            stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-            stop("No browser: install Chromium, or run `.venv/bin/playwright install chromium`.")
-        browser = playwright.chromium.launch(executable_path=found)
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    """Chromium."""
+    own = playwright.chromium.executable_path
+    found = next(filter(None, map(shutil.which, BROWSERS)), own if Path(own).exists() else None)
+    if not found:
+        _missing("install Chromium, or run `.venv/bin/playwright install chromium`")
+    with playwright.chromium.launch(executable_path=found) as browser:
         yield browser
-        browser.close()
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    """A stock Firefox, driven over WebDriver BiDi, which emulates neither touch nor print."""
+    found = next(filter(None, map(shutil.which, FIREFOXES)), None)
+    if not found:
+        _missing("install Firefox")
+    options = {"channel": "moz-firefox", "firefox_user_prefs": FIREFOX_PREFERENCES}
+    with playwright.firefox.launch(executable_path=found, **options) as browser:
+        yield browser
 
 
 @pytest.fixture
-def tab(browser):
+def each_browser(request):
+    """Chromium; for a test marked `firefox`, Chromium and then Firefox."""
+    is_firefox = getattr(request, "param", None) == "firefox"
+    return request.getfixturevalue("firefox" if is_firefox else "browser")
+
+
+@pytest.fixture
+def tab(each_browser):
     """A page in a fresh profile. A script error fails the test."""
-    context = browser.new_context()
+    context = each_browser.new_context()
     context.set_default_timeout(15_000)
     errors = []
     context.on("weberror", lambda error: errors.append(str(error.error)))

@@ -23,7 +23,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
-      - run: .ci/run
+      - run: .ci/run # installs Chromium and Firefox, unless the runner has them
 
   other-systems:
     runs-on: ${{ matrix.os }}
@@ -47,5 +47,9 @@ jobs:
           python -m pip install --requirement requirements.lock
           python -m pip install --no-deps --editable .
           playwright install chromium
+      - if: runner.os == 'macOS'
+        run: test -d /Applications/Firefox.app || brew install --cask firefox
+      - if: runner.os == 'Windows'
+        run: test -d "/c/Program Files/Mozilla Firefox" || choco install firefox --yes
       - run: pytest --numprocesses auto --dist loadfile
       - run: mkdocs build --strict

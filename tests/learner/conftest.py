@@ -8,6 +8,18 @@ from playwright.sync_api import expect
 from courses import Course, lesson, page
 
 MONDAY = datetime.datetime(2030, 3, 4, 10, tzinfo=datetime.UTC)
+# Playwright's own clock replaces timers too, and they stall once a second tab has set it.
+SET_CLOCK = """(now) => {
+  if (!("fixedNow" in window)) window.Date = class extends Date {
+    constructor(...given) { super(...(given.length ? given : [fixedNow])) }
+    static now() { return fixedNow }
+  };
+  window.fixedNow = now;
+}"""
+KEEP_BLOB = """() => {
+  const address = URL.createObjectURL;
+  URL.createObjectURL = (blob) => address(window.blob = blob);
+}"""
 
 RINGS = '??? question "Why do trees have rings?"\n\n    Growth follows the seasons.\n\n'
 AREA = """??? question "A trunk has area $\\pi r^2$ [@oak]. Which doubles it?"
@@ -72,7 +84,9 @@ class Learner:
         self.on_day(0)
 
     def on_day(self, days):
-        self.tab.clock.set_fixed_time(MONDAY + datetime.timedelta(days))
+        now = (MONDAY + datetime.timedelta(days)).timestamp() * 1000
+        self.tab.add_init_script(f"({SET_CLOCK})({now})")
+        self.tab.evaluate(SET_CLOCK, now)
         return self
 
     def open(self, url=""):
@@ -93,8 +107,13 @@ class Learner:
         expect(self.tab.locator("course-review [role=status]")).to_contain_text(text)
 
     def export(self):
+        button = self.tab.get_by_role("button", name="Export")
+        if self.tab.context.browser.browser_type.name == "firefox":  # Playwright misses the event
+            self.tab.evaluate(KEEP_BLOB)
+            button.click()
+            return json.loads(self.tab.evaluate("blob.text()"))
         with self.tab.expect_download() as download:
-            self.tab.get_by_role("button", name="Export").click()
+            button.click()
         return json.loads(Path(download.value.path()).read_bytes())
 
     def imports(self, content, is_told):
@@ -115,13 +134,13 @@ def learner(tab, address):
 
 
 @pytest.fixture
-def another(browser):
+def another(each_browser):
     """`another(address)` is a learner in a fresh profile; with `beside`, a second tab."""
     contexts = []
 
     def make(address, beside=None, **options):
         if not beside:
-            contexts.append(browser.new_context(**options))
+            contexts.append(each_browser.new_context(**options))
         return Learner((beside.tab.context if beside else contexts[-1]).new_page(), address)
 
     yield make

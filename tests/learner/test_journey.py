@@ -3,11 +3,13 @@
 import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from courses import lesson
 
 
+@pytest.mark.firefox
 def test_a_learner_studies_returns_moves_and_survives_a_renumbering(trees, host, learner, another):
     learner.address = host(trees.build().site)
     tab = learner.tab
