@@ -125,6 +125,8 @@ review_needs_script: Reviewing needs JavaScript. The questions in the lessons wo
 review_skip: Skip
 one_question_waits: 1 question is waiting
 questions_wait: "{count} questions are waiting"
+review_skipped: "Skipped, and still due: {count}"
+review_again: Show them again
 review_source: From
 anki_intro: If you use Anki, you can review there instead.
 anki_download: Download the deck

@@ -4,7 +4,7 @@ import { fill, store } from "./progress/course.js";
 
 function show(panel, lessons) {
   const isDone = ({ key }) => store.latest("done", key) === true;
-  const times = lessons.map(({ key }) => store.history("worked", key).at(-1)?.[0] ?? 0);
+  const times = lessons.map(({ key }) => store.time("worked", key));
   const latest = Math.max(...times);
   const from = times.indexOf(latest);
   const next = [...lessons.slice(from), ...lessons].find((lesson) => !isDone(lesson));

@@ -5,6 +5,7 @@ export const VERSION = 1;
 export const FORMAT = "mkcourse-progress";
 const KINDS = ["answer", "done", "task", "worked"];
 const YEAR_3000 = Date.UTC(3000, 0);
+const DAY = 86_400_000;
 
 // An error whose message is the key, in words.yml, of the text to show the learner.
 export class Refusal extends Error {}
@@ -21,9 +22,14 @@ const isKnown = (name) => KINDS.some((kind) => name.startsWith(`${kind}/`));
 export const isSound = ([name, value]) =>
   isKnown(name) ? Array.isArray(value) && value.every(isEvent) : name !== "";
 
+// Whether an event's time is known to be wrong: it is more than a day from now, in the future.
+export const isMisdated = ([time]) => time > Date.now() + DAY;
+
+// One history, with misdated events first so that they hide nothing. Of two events at one time,
+// the second corrects the first.
 export function merged(...histories) {
-  const events = new Map(histories.flat().map((event) => [`${event[0]} ${event[1]}`, event]));
-  return [...events.values()].sort((a, b) => a[0] - b[0]);
+  const events = new Map(histories.flat().map((event) => [event[0], event]));
+  return [...events.values()].sort((a, b) => isMisdated(b) - isMisdated(a) || a[0] - b[0]);
 }
 
 // Merges each `added` entry with the one of its name in `own`. Only answers keep a history.

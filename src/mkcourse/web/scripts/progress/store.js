@@ -1,7 +1,17 @@
 // One course's progress. Each entry has a key of its own in localStorage, so tabs never overwrite
 // each other and entries that this release does not know stay as they are.
 
-import { entriesOf, FORMAT, isSound, joined, merged, parsed, Refusal, VERSION } from "./format.js";
+import {
+  entriesOf,
+  FORMAT,
+  isMisdated,
+  isSound,
+  joined,
+  merged,
+  parsed,
+  Refusal,
+  VERSION,
+} from "./format.js";
 
 const HEADER = /^mkcourse (\S+) $/;
 const prefixOf = (id) => `mkcourse ${encodeURIComponent(id)} `;
@@ -65,15 +75,19 @@ export class Store extends EventTarget {
     return this.history(kind, key).at(-1)?.[1];
   }
 
+  // When the entry last changed; 0 if that is not known.
+  time(kind, key) {
+    return this.history(kind, key).findLast((event) => !isMisdated(event))?.[0] ?? 0;
+  }
+
   ids(kind) {
     return [...this.#byId.keys()].filter((name) => name.startsWith(`${kind}/`)).map(lastPart);
   }
 
-  record(kind, { name, key }, value) {
+  // Adds an event after all others, even if the clock was set back. Given a `time`, it corrects one.
+  record(kind, { name, key }, value, time = Math.max(Date.now(), this.time(kind, key) + 1)) {
     const entry = `${kind}/${name}`;
-    // A clock that was set back must not put this before what it replaces.
-    const time = Math.max(Date.now(), (this.history(kind, key).at(-1)?.[0] ?? 0) + 1);
-    this.#unsaved.set(entry, [...(this.#unsaved.get(entry) ?? []), [time, value]]);
+    this.#unsaved.set(entry, merged(this.#unsaved.get(entry) ?? [], [[time, value]]));
     try {
       this.#write(this.#unsaved);
       this.#unsaved.clear();
