@@ -16,6 +16,7 @@ from rule_coverage import RuleCoverage
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+os.environ["MKCOURSE_PYODIDE_URL"] = "off"  # a test that needs the distribution serves its own
 
 FIREFOXES = (
     "firefox-esr",

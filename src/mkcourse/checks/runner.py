@@ -9,6 +9,7 @@ from typing import cast
 from mkcourse.checks import (
     Checks,
     assets,
+    browser_imports,
     citations,
     lfs,
     links,
@@ -57,6 +58,7 @@ _ALL = [
             *(lfs, pictures, placement, threads, privacy),
         )
     ),
+    browser_imports.CHECKS,
     Checks(page=[apply_own_rules], course=[_unknown_rules_in_settings]),
 ]
 PAGE_CHECKS = [check for checks in _ALL for check in checks.page]

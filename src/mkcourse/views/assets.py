@@ -7,6 +7,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from mkcourse.linking.exercises import runs_exercises
 from mkcourse.linking.site import Site
 from mkcourse.views.writers.base import Writer
 from mkcourse.web.templating import FOLDER
@@ -15,12 +16,15 @@ ASSETS_FOLDER = "assets/course"
 STYLE_SHEET = f"{ASSETS_FOLDER}/course.css"
 DECK_STYLE_SHEET = f"{ASSETS_FOLDER}/deck.css"
 MATH_STYLE_SHEET = f"{ASSETS_FOLDER}/vendor/katex/katex-swap.min.css"
-_FOR_THE_BUILD_ONLY = {"katex.min.js"}
+_FOR_THE_BUILD_ONLY = {"katex.min.js", "pyodide-lock.json"}
 _COMMENT_OR_INDENT = re.compile(rb"/\* .*? \*/|^\s+", re.DOTALL | re.MULTILINE)
 _CUSTOM_ELEMENT = re.compile(r"<course-([a-z-]+)")
 
 # The large folders of `web/vendor`, each with whether a site uses it. Only then is it published.
-OPTIONAL: Mapping[str, Callable[[Site], bool]] = {}
+OPTIONAL: Mapping[str, Callable[[Site], bool]] = {
+    "codemirror": runs_exercises,
+    "pyodide": runs_exercises,
+}
 
 
 @cache
@@ -29,12 +33,12 @@ def asset_files() -> Mapping[str, Path | bytes]:
     vendored = [each for each in (FOLDER / "vendor").iterdir() if each.name not in OPTIONAL]
     sheets = {STYLE_SHEET: "styles", DECK_STYLE_SHEET: "styles/deck"}
     joined = {uri: _concatenated(folder) for uri, folder in sheets.items()}
-    return {**_files_in(FOLDER / "scripts", *vendored), **joined}
+    return {**files_in(FOLDER / "scripts", *vendored), **joined}
 
 
 def optional_files(site: Site) -> Mapping[str, Path]:
     """The files of the optional libraries that this site uses, by path in the site."""
-    return _files_in(*(FOLDER / "vendor" / name for name, uses in OPTIONAL.items() if uses(site)))
+    return files_in(*(FOLDER / "vendor" / name for name, uses in OPTIONAL.items() if uses(site)))
 
 
 def optional_file_at(site: Site, uri: str) -> Path | None:
@@ -42,7 +46,7 @@ def optional_file_at(site: Site, uri: str) -> Path | None:
     return site.derived(optional_files).get(uri) if is_vendored else None
 
 
-def _files_in(*folders: Path) -> dict[str, Path]:
+def files_in(*folders: Path) -> dict[str, Path]:
     files = (file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file())
     return {_uri(file): file for file in files if file.name not in _FOR_THE_BUILD_ONLY}
 

@@ -17,6 +17,7 @@ from mkcourse.notebooks.private_code import learner_copy
 from mkcourse.views.assets import asset_files, optional_file_at, optional_files
 from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
 from mkcourse.views.downloads.notebooks import download_at, download_uris
+from mkcourse.views.learner.python_files import input_at, input_uris, runtime_at, runtime_uris
 from mkcourse.views.learner.questions import index_at, index_uris
 from mkcourse.views.schedule.calendar import CALENDAR, calendar, has_calendar
 
@@ -103,6 +104,8 @@ class OutputKind(NamedTuple):
 OUTPUTS = (
     OutputKind(lambda site: asset_files(), lambda site, uri: asset_files().get(uri)),
     OutputKind(lambda site: site.derived(optional_files), optional_file_at),
+    OutputKind(runtime_uris, runtime_at),
+    OutputKind(input_uris, input_at),
     OutputKind(feeds, _feed_at),
     OutputKind(download_uris, download_at),
     OutputKind(index_uris, index_at),

@@ -154,6 +154,40 @@ storage_newer: A newer version of this site saved your progress, so it is left a
 progress_elsewhere: This browser also has progress for a course of this name, at {place}.
 bring_here: Add it here
 
+# Coding exercises
+exercise_code: Your code
+exercise_keys: Shift+Enter runs, and Ctrl+Enter checks. Tab indents; to leave, press Esc and then Tab.
+exercise_run: Run
+exercise_check: Check
+exercise_stop: Stop
+exercise_reset: Reset
+exercise_undo_reset: Undo reset
+exercise_passed: Passed
+exercise_loading: Loading Python…
+exercise_megabytes: "{loaded} of {total} MB"
+exercise_running: Running…
+exercise_ran: Your code ran.
+exercise_stopped: Stopped. Your code is as you left it.
+exercise_all_passed: All checks passed.
+exercise_some_passed: "Not yet: {done} of {count} checks passed."
+exercise_not_yet: Not yet.
+exercise_error: Your code has an error.
+exercise_setup_error: The code that prepares this exercise failed. That is not your mistake.
+exercise_unwritten: Put your own code in place of “raise NotImplementedError()”.
+exercise_line: "Line {line}:"
+exercise_line_in: "Line {line}, in {function}:"
+exercise_is: is
+exercise_output: Output
+exercise_output_cut: More was printed than is shown here.
+exercise_figure: Figure {number}, drawn by your code
+exercise_download_failed: Python could not be downloaded. Check your connection, and try again.
+exercise_crashed: Python stopped working, perhaps for lack of memory. Your code is as you left it.
+exercise_cannot_start: Python could not start in this browser. It needs a recent one.
+exercise_retry: Try again
+one_exercise: 1 exercise
+exercise_count: "{count} exercises"
+exercises_passed: ", {done} passed"
+
 # The prerequisite map
 map: Prerequisite map
 map_summary: What each lesson builds on.

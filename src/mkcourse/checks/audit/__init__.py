@@ -18,6 +18,7 @@ from mkcourse.linking.private_text import PrivateText
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES
 from mkcourse.views.assets import asset_files, optional_file_at
+from mkcourse.views.learner.python_files import runtime_at
 
 LEAK = Rule("leak", "error", "A file of the built site has text that only private sources hold.")
 
@@ -65,7 +66,7 @@ def audit(site: Site, folder: Path) -> Iterator[Finding]:
 
 def _is_installed_file(site: Site, uri: str, file: Path) -> bool:
     """Whether it is one of our own or Material's static files, byte for byte."""
-    ours = asset_files().get(uri) or optional_file_at(site, uri)
+    ours = asset_files().get(uri) or optional_file_at(site, uri) or runtime_at(site, uri)
     source = ours or Path(str(files("material")), "templates", uri)
     if isinstance(source, bytes):
         return source == file.read_bytes()

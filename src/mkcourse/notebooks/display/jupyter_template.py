@@ -97,7 +97,7 @@ def _template(folders: tuple[Path, ...], fingerprint: str) -> Template:
         bytecode_cache=_COMPILED,
     )
     environment.filters |= {name: partial(_nbconvert_filter, name) for name in NBCONVERT_FILTERS}
-    environment.filters |= {"ansi2html": _ansi, "highlight_code": _highlight}
+    environment.filters |= {"ansi2html": _ansi, "highlight_code": highlighted}
     environment.filters["filter_data_type"] = list  # each output has one type by now
     return environment.get_template("notebook/cell.html")
 
@@ -121,7 +121,7 @@ def _ansi(text: str) -> str:
     return str(_nbconvert_filter("ansi2html", text) if "\x1b" in text else escape(text))
 
 
-def _highlight(code: str, metadata: dict[str, Any]) -> Markup:
+def highlighted(code: str, metadata: dict[str, Any]) -> Markup:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import get_lexer_by_name

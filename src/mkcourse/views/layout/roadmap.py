@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from mkcourse.course.kinds import LESSON_KINDS, MEMBER_KINDS
 from mkcourse.course.model import Page
+from mkcourse.linking.exercises import progress_keys
 from mkcourse.linking.site import Site
 from mkcourse.views.layout.study_time import listed_lessons, time_of
 from mkcourse.views.writers.base import Writer
@@ -20,12 +21,16 @@ class Card:
     page: Page
     time: str
     companions: list[Page]  # its notebooks, and the decks that cover it
+    exercises: list[str]  # the keys under which passing is stored
 
 
 def card(site: Site, page: Page) -> Card:
     others = site.course.companions(page)
     companions = filter(site.privacy.is_shown, others if site.privacy.is_described(page) else ())
-    return Card(page, time_of(site, page), list(companions))
+    shown = list(companions)
+    pages = [page, *(site.course.members(page) if page.kind == "module" else shown)]
+    exercises = [key for each in pages for key in progress_keys(site, each)]
+    return Card(page, time_of(site, page), shown, exercises)
 
 
 def roadmap(writer: Writer) -> Markup:

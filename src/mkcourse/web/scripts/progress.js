@@ -1,6 +1,6 @@
 // <course-progress>: stores what the learner does on this page, and shows what is stored.
 
-import { element, store } from "./progress/course.js";
+import { element, fill, store } from "./progress/course.js";
 import { addGrading, namesOf } from "./progress/grading.js";
 
 const span = (className, textContent) =>
@@ -41,6 +41,14 @@ function markIfDone(card) {
   else card.querySelector(":scope > .course-done-text").remove();
 }
 
+function countPassed(fact) {
+  const keys = JSON.parse(fact.dataset.exercises);
+  const done = keys.filter((key) => store.latest("passed", key)).length;
+  const text = fill(fact.dataset.passed, { done, count: keys.length });
+  fact.lastElementChild.textContent = done ? text : "";
+  fact.classList.toggle("course-succeeded", done === keys.length);
+}
+
 class CourseProgress extends HTMLElement {
   connectedCallback() {
     const page = { key: this.dataset.pageKey, name: this.dataset.pageName };
@@ -50,6 +58,7 @@ class CourseProgress extends HTMLElement {
     for (const box of all("input[data-stored]")) keepTick(box, page);
     store.watch(() => {
       for (const card of all("[data-course-key]")) markIfDone(card);
+      for (const fact of all("[data-exercises]")) countPassed(fact);
       notice.textContent = notice.dataset[store.problem] ?? "";
     });
   }

@@ -1,0 +1,110 @@
+// Pyodide, away from the page so that an endless loop can be stopped. python.js sends the requests.
+
+import { DownloadError, download } from "./downloads.js";
+
+const PYODIDE = new URL("../vendor/pyodide/", import.meta.url).href;
+const COURSE = "/course";
+const BRIDGE = `
+import importlib, json, os, sys
+from mkcourse.exercises.runner import run_attempt
+
+def attempt(request, on_print):
+    folders, setup, code, checks = json.loads(request)
+    os.chdir(folders[0])
+    sys.path[:0] = [folder for folder in folders if folder not in sys.path]
+    importlib.invalidate_caches()
+    return json.dumps(run_attempt(setup, code, checks, on_print))
+
+attempt
+`;
+
+const get = (file) => download(file, (progress) => postMessage({ progress }));
+const failed = Promise.withResolvers();
+const fail = (error) => {
+  failed.reject(error);
+  throw error;
+};
+const failToDownload = (cause) => fail(new DownloadError(cause.message));
+
+// Pyodide only logs a failed download or compilation, and may then wait for ever.
+function watchLoading({ runtime, packages }) {
+  const wheels = Object.values(packages).map((wheel) => [wheel.file_name, wheel]);
+  const files = new Map([...Object.entries(runtime), ...wheels]);
+  const [fetch, instantiate] = [globalThis.fetch, WebAssembly.instantiateStreaming];
+  const headers = { "Content-Type": "application/wasm" }; // which not every host sends
+  globalThis.fetch = async (url, options) => {
+    const file = files.get(String(url).replace(PYODIDE, ""));
+    return file ? new Response(await get(file).catch(fail), { headers }) : fetch(url, options);
+  };
+  WebAssembly.instantiateStreaming = (...values) => instantiate(...values).catch(fail);
+}
+
+function write(pyodide, path, content) {
+  pyodide.FS.mkdirTree(pyodide.PATH.dirname(path));
+  pyodide.FS.writeFile(path, content);
+}
+
+async function start(wanted) {
+  const modules = Promise.all([import(`${PYODIDE}pyodide.js`), import(`${PYODIDE}pyodide.asm.js`)]);
+  modules.catch(failToDownload);
+  const manifest = await fetch("python.json", { cache: "no-cache" })
+    .then((response) => response.json())
+    .catch(failToDownload);
+  const packages = wanted.filter((name) => name in manifest.packages);
+  const first = [...Object.values(manifest.runtime), ...packages.map((n) => manifest.packages[n])];
+  Promise.all(first.map(get)).catch(fail);
+  watchLoading(manifest);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await modules;
+  const pyodide = await loadPyodide({
+    createPyodideModule,
+    packages,
+    indexURL: PYODIDE,
+    packageBaseUrl: PYODIDE,
+    lockFileContents: manifest,
+    env: { MPLBACKEND: "module://mkcourse.exercises.plot_backend" },
+  });
+  for (const [name, source] of Object.entries(manifest.modules)) {
+    write(pyodide, `/mkcourse/mkcourse/exercises/${name}`, source);
+  }
+  pyodide.runPython("import sys; sys.path.append('/mkcourse')");
+  return { pyodide, attempt: pyodide.runPython(BRIDGE) };
+}
+
+let python;
+
+const steps = {
+  // Loads all that an attempt needs, with any of the course's packages that its code imports.
+  async load({ packages, files, code, checks }) {
+    python ??= start(packages);
+    const [{ pyodide }] = await Promise.all([python, ...Object.values(files).map(get)]);
+    const options = { messageCallback() {}, errorCallback: (text) => failed.reject(Error(text)) };
+    await pyodide.loadPackage(packages, options);
+    for (const text of [code, ...checks].filter((text) => text.includes("import"))) {
+      // Code that cannot be parsed gets its error when it is run.
+      await pyodide.loadPackagesFromImports(text, options).catch(() => undefined);
+    }
+  },
+
+  async run({ files, folders, setup, code, checks }) {
+    const { pyodide, attempt } = await python;
+    const paths = folders.map((folder) => `${COURSE}/${folder}`);
+    pyodide.FS.mkdirTree(paths[0]);
+    for (const [path, file] of Object.entries(files)) {
+      write(pyodide, `${COURSE}/${path}`, new Uint8Array(await get(file)));
+    }
+    const request = JSON.stringify([paths, setup, code, checks]);
+    return JSON.parse(attempt(request, (printed) => postMessage({ printed })));
+  },
+};
+
+globalThis.onmessage = async ({ data: { step, job }, ports: [reply] }) => {
+  try {
+    reply.postMessage({ result: await Promise.race([failed.promise, steps[step](job)]) });
+  } catch (error) {
+    const problem = step === "run" ? "crashed" : "cannot_start";
+    reply.postMessage({
+      problem: error instanceof DownloadError ? "download_failed" : problem,
+      detail: String(error),
+    });
+  }
+};
