@@ -116,7 +116,7 @@ def test_a_typical_material_sites_extensions(trees):
     ):
         assert article.css_first(selector), selector
     assert len(article.css("math")) == 2
-    assert "A[[Sub]] --> B" in article.css_first("pre.mermaid").text()
+    assert "Sub" in article.css_first(".mermaid svg").text()
     contents = trees.html("all").css_first(".md-sidebar--secondary").text()
     assert ("On this page" in contents, "Deep" in contents) == (True, False)
 

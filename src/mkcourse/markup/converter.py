@@ -28,6 +28,7 @@ from mkcourse.markup.toc import TocStandIn
 
 # A node takes its children with it, so what can stand inside another is read first.
 PASSES = (
+    tidying.draw_diagrams,
     tidying.render_outputs,
     abbreviations.hide_private_abbreviations,
     links.read_links,

@@ -16,9 +16,21 @@ ASSETS_FOLDER = "assets/course"
 STYLE_SHEET = f"{ASSETS_FOLDER}/course.css"
 DECK_STYLE_SHEET = f"{ASSETS_FOLDER}/deck.css"
 MATH_STYLE_SHEET = f"{ASSETS_FOLDER}/vendor/katex/katex-swap.min.css"
-_FOR_THE_BUILD_ONLY = {"katex.min.js", "pyodide-lock.json"}
+# The build runs KaTeX and Mermaid itself, and a chart brings its own library.
+_NOT_COPIED = {"katex.min.js", "pyodide-lock.json", "mermaid", "charts"}
 _COMMENT_OR_INDENT = re.compile(rb"/\* .*? \*/|^\s+", re.DOTALL | re.MULTILINE)
 _CUSTOM_ELEMENT = re.compile(r"<course-([a-z-]+)")
+
+# Each folder of `web/styles` that is a sheet of its own, and what in a page's HTML needs it.
+_OCCASIONAL_STYLES = {
+    "outputs": (
+        "course-diagram",
+        "<course-chart",
+        "notebook-styled",
+        "notebook-widget",
+        "slider-pictures",
+    ),
+}
 
 # The large folders of `web/vendor`, each with whether a site uses it. Only then is it published.
 OPTIONAL: Mapping[str, Callable[[Site], bool]] = {
@@ -30,8 +42,10 @@ OPTIONAL: Mapping[str, Callable[[Site], bool]] = {
 @cache
 def asset_files() -> Mapping[str, Path | bytes]:
     """Our asset files, or their bytes, by path in the site. Every course gets the same."""
-    vendored = [each for each in (FOLDER / "vendor").iterdir() if each.name not in OPTIONAL]
+    left_out = {*OPTIONAL, *_NOT_COPIED}
+    vendored = [each for each in (FOLDER / "vendor").iterdir() if each.name not in left_out]
     sheets = {STYLE_SHEET: "styles", DECK_STYLE_SHEET: "styles/deck"}
+    sheets |= {f"{ASSETS_FOLDER}/{name}.css": f"styles/{name}" for name in _OCCASIONAL_STYLES}
     joined = {uri: _concatenated(folder) for uri, folder in sheets.items()}
     return {**files_in(FOLDER / "scripts", *vendored), **joined}
 
@@ -48,7 +62,7 @@ def optional_file_at(site: Site, uri: str) -> Path | None:
 
 def files_in(*folders: Path) -> dict[str, Path]:
     files = (file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file())
-    return {_uri(file): file for file in files if file.name not in _FOR_THE_BUILD_ONLY}
+    return {_uri(file): file for file in files if file.name not in _NOT_COPIED}
 
 
 def _uri(file: Path) -> str:
@@ -72,4 +86,9 @@ def with_assets(writer: Writer, html: Markup) -> Markup:
     names = sorted(_scripts().intersection(_CUSTOM_ELEMENT.findall(html)))
     scripts = [writer.url(f"{ASSETS_FOLDER}/scripts/{name}.js") for name in names]
     styles = [writer.url(MATH_STYLE_SHEET)] if 'class="katex' in html else []
+    styles += [
+        writer.url(f"{ASSETS_FOLDER}/{name}.css")
+        for name, marks in _OCCASIONAL_STYLES.items()
+        if any(mark in html for mark in marks)
+    ]
     return Markup(writer.html.with_assets(html, styles, scripts))

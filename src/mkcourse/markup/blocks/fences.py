@@ -1,4 +1,4 @@
-"""Fenced blocks: code, which Superfences highlights, and math and the cards, which are ours."""
+"""Fenced blocks: code, which Superfences highlights, and our math, diagrams and cards."""
 
 import re
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.cards import CARDS
 from mkcourse.markup.cells import FENCE_INFO, cell_parts, not_run
 from mkcourse.markup.context import ParseContext
+from mkcourse.markup.diagrams import write_diagram
 from mkcourse.markup.labels import ATTRIBUTE
 from mkcourse.markup.math.numbering import read_formula
 from mkcourse.markup.nodes import Parts
@@ -53,7 +54,7 @@ def write_fence(
         hint = _CLOSE_IT.format(fence.markup)
         context.report(UNCLOSED_FENCE.at(at, "This code is never closed.", hint))
     lines = fence_lines(fence, source)
-    if name != "math" and name not in CARDS:
+    if name not in ("math", "mermaid") and name not in CARDS:
         return with_stub(context, markdown, fence.info, lines, at) or _highlight(
             markdown, fence.info, list(map(str, lines))
         )
@@ -124,5 +125,8 @@ def _write_own(context: ParseContext, info: str, lines: Sequence[Line], opening:
     if name == "math":
         label, base = "".join(re.findall(ATTRIBUTE, info)[:1]), context.page_source.path
         return context.hold(read_formula("\n" + text, opening, base, display=True, label=label))
+    if name == "mermaid":
+        places = [line.location for line in lines] or [opening]
+        return context.html(write_diagram(context, text, places), opening)
     spec, _ = read_yaml(text, lines[0].location if lines else opening)
     return CARDS[name](context, spec)

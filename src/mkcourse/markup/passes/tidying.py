@@ -1,8 +1,11 @@
 """The first pass: what must be settled before anything is read from the HTML."""
 
-from html import escape
+from html import escape, unescape
+
+from selectolax.lexbor import LexborHTMLParser
 
 from mkcourse.course.source import Line
+from mkcourse.markup.diagrams import write_diagram
 from mkcourse.markup.nodes import Embed
 from mkcourse.markup.passes.fragment import Fragment
 from mkcourse.markup.placeholders import OPEN
@@ -35,6 +38,17 @@ def tidy(fragment: Fragment, html: str) -> None:
                 held.node.alone = True
             if held.shape in ("block", "comment") or isinstance(held.node, Embed):
                 paragraph.unwrap()
+
+
+def draw_diagrams(fragment: Fragment) -> None:
+    """Draws diagrams that are typed as HTML, for which the theme would ask another host."""
+    context = fragment.context
+    for element in fragment.root.css("pre.mermaid, div.mermaid:not(:has(:not(br)))"):
+        holder = element.css_first("code") or element
+        source = context.stash.as_typed(unescape(holder.inner_html or ""))
+        at = next((line for line in fragment.lines if "mermaid" in line), fragment.lines[0])
+        html = str(write_diagram(context, source, [at.location]))
+        element.replace_with(LexborHTMLParser(html, is_fragment=True).root or "")
 
 
 def render_outputs(fragment: Fragment) -> None:

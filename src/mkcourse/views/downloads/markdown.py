@@ -20,6 +20,9 @@ def to_markdown(html: str) -> str:
     soup = BeautifulSoup(html, "html.parser")
     for element in soup.select(_ONLY_FOR_THE_SITE):
         element.extract()
+    for diagram in soup.select(".course-diagram"):
+        diagram.name, diagram.string = "pre", str(diagram["data-source"])
+        diagram.wrap(soup.new_tag("div", attrs={"class": "language-mermaid"}))
     for element in soup.select("a.footnote-ref"):
         element.unwrap()
     for element in soup.select(".highlighttable"):
