@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-# Never edit this file: every later release must open it whole.
+# Never edit these files: every later release must open them whole.
 VERSION_1 = json.loads(Path(__file__).with_name("progress-v1.json").read_bytes())
+VERSION_2 = json.loads(Path(__file__).with_name("progress-v2.json").read_bytes())
 ADDED = "has been added"
 
 
@@ -32,7 +33,22 @@ def test_version_1_in_the_browser_opens_too(learner):
     items = {prefix + name: json.dumps(value) for name, value in stored.items()}
     items |= {f"{prefix}done/torn": "[[1", f"{prefix}answer/q-0": '"no history"'}
     learner.tab.evaluate("items => Object.assign(localStorage, items)", items)
-    assert learner.open("review/").export()["entries"] == VERSION_1["entries"]
+    exported = learner.open("review/").export()
+    assert (exported["version"], exported["entries"]) == (2, VERSION_1["entries"])
+
+    learner.imports(VERSION_2, ADDED)
+    assert json.loads(learner.storage()[prefix])["version"] == 2
+    assert learner.export()["entries"] == VERSION_1["entries"] | VERSION_2["entries"]
+
+
+def test_version_2_opens_whole_and_the_later_code_wins(learner):
+    name = "code/572691/wood/roots/girth"
+    [[time, _]] = VERSION_2["entries"][name]
+    learner.on_day(1).open("review/").imports(VERSION_2, ADDED)
+    learner.imports(VERSION_2 | {"entries": {name: [[time - 1, "earlier"]]}}, ADDED)
+    assert learner.export()["entries"] == VERSION_2["entries"]
+    learner.imports(VERSION_2 | {"entries": {name: [[time + 1, "later"]]}}, ADDED)
+    assert learner.export()["entries"][name] == [[time + 1, "later"]]
 
 
 def test_a_bad_import_changes_nothing_and_says_why(learner):
@@ -47,13 +63,14 @@ def test_a_bad_import_changes_nothing_and_says_why(learner):
         (b"null", "not a progress file"),
         (b"\x89PNG\xff", "not a progress file"),
         (json.dumps(VERSION_1).encode()[:-9], "incomplete"),
-        (VERSION_1 | {"version": 2}, "newer version"),
+        (VERSION_1 | {"version": 3}, "newer version"),
         (VERSION_1 | {"name": "<b>Birds</b>"}, "another course, <b>Birds</b>."),
         (VERSION_1 | {"entries": []}, "damaged"),
         (VERSION_1 | {"entries": {"": {"version": 9}}}, "damaged"),
         (with_entry([["yesterday", True]]), "damaged"),
         (with_entry([[1e18, True]]), "damaged"),
         (with_entry(None), "damaged"),
+        (with_entry([[1, "text, which only code may be"]]), "damaged"),
         (VERSION_1 | {"entries": VERSION_1["entries"] | {"big": "x" * 5_300_000}}, "full"),
     ]:
         learner.imports(content, reason)
@@ -64,7 +81,7 @@ def test_a_bad_import_changes_nothing_and_says_why(learner):
 def test_what_a_newer_version_stored_is_never_overwritten(learner):
     learner.open("wood/1-roots/").box().check()
     [header] = [key for key in learner.storage() if key.endswith(" ")]
-    learner.tab.evaluate("key => localStorage.setItem(key, '{\"version\":2}')", header)
+    learner.tab.evaluate("key => localStorage.setItem(key, '{\"version\":3}')", header)
     before = learner.storage()
 
     learner.open("wood/1-roots/").answer("rings", "Got it")
@@ -72,7 +89,7 @@ def test_what_a_newer_version_stored_is_never_overwritten(learner):
     learner.open("review/").imports(VERSION_1, "A newer version")
     learner.tab.once("dialog", lambda dialog: dialog.accept())
     learner.tab.get_by_role("button", name="Reset").click()
-    assert learner.export()["version"] == 2
+    assert learner.export()["version"] == 3
     assert learner.storage() == before
 
 

@@ -1,26 +1,27 @@
 // The format of a learner's progress, as docs/guide/learners.md describes it.
 // An entry is named "kind/…/id", and its value is a history: [[time, true or false], …].
+// An entry of the kind "code" has the learner's code in place of true.
 
-export const VERSION = 1;
+export const VERSION = 2;
 export const FORMAT = "mkcourse-progress";
-const KINDS = ["answer", "done", "task", "worked"];
+const KINDS = ["answer", "code", "done", "passed", "task", "worked"];
 const YEAR_3000 = Date.UTC(3000, 0);
 const DAY = 86_400_000;
 
 // An error whose message is the key, in words.yml, of the text to show the learner.
 export class Refusal extends Error {}
 
-const isEvent = (event) =>
+const isEvent = (event, name) =>
   Array.isArray(event) &&
   Number.isInteger(event[0]) &&
   event[0] >= 0 &&
   event[0] < YEAR_3000 &&
-  typeof event[1] === "boolean";
+  (typeof event[1] === "boolean" || (typeof event[1] === "string" && name.startsWith("code/")));
 
 const isKnown = (name) => KINDS.some((kind) => name.startsWith(`${kind}/`));
 
 export const isSound = ([name, value]) =>
-  isKnown(name) ? Array.isArray(value) && value.every(isEvent) : name !== "";
+  isKnown(name) ? Array.isArray(value) && value.every((each) => isEvent(each, name)) : name !== "";
 
 // Whether an event's time is known to be wrong: it is more than a day from now, in the future.
 export const isMisdated = ([time]) => time > Date.now() + DAY;
@@ -54,7 +55,8 @@ export function parsed(text) {
 export function entriesOf(file, course) {
   if (file?.format !== FORMAT) throw new Refusal("import_unreadable");
   if (file.version > VERSION) throw new Refusal("import_newer");
-  if (file.version !== VERSION || file.entries?.constructor !== Object) {
+  // Version 2 only added kinds, so version 1 needs no conversion.
+  if (![1, VERSION].includes(file.version) || file.entries?.constructor !== Object) {
     throw new Refusal("import_damaged");
   }
   if (file.course !== course.id && file.name !== course.name) {

@@ -33,7 +33,8 @@ function exportOf(id) {
       .filter((key) => key.startsWith(prefix))
       .map((key) => [key.slice(prefix.length), parsed(localStorage.getItem(key))]),
   );
-  const { version = VERSION, name } = header ?? {};
+  const { name, version: saved } = header ?? {};
+  const version = Math.max(Number(saved) || 0, VERSION);
   const entries = Object.entries(stored).filter((entry) => version > VERSION || isSound(entry));
   return { format: FORMAT, version, course: id, name, entries: Object.fromEntries(entries) };
 }
