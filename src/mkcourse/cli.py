@@ -2,12 +2,16 @@
 
 import io
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from mkcourse.findings import CannotRun
+from mkcourse.findings import CannotRun, Finding
+
+if TYPE_CHECKING:
+    from mkcourse.linking.site import Site
 
 COULD_NOT_RUN = 2
 
@@ -116,17 +120,67 @@ def export() -> None:
 @config_option
 def pdf(ids: tuple[str, ...], output: Path, config_file: Path | None) -> None:
     """Write the decks with these IDs, or all published decks, with a page for each slide."""
-    from mkcourse.checks.reports import as_text
     from mkcourse.checks.runner import check_page
-    from mkcourse.checks.source_lines import SourceLines
-    from mkcourse.export.pdf import decks_named, write_pdfs
+    from mkcourse.export.decks import decks_named, write_pdfs
     from mkcourse.hook.loading import load_site
     from mkcourse.hook.project import audience_asked_for
 
     site = load_site(config_file, audience_asked_for(), execute=True)
     decks = decks_named(site, ids)
-    if errors := [f for page in decks for f in check_page(site, page) if f.severity == "error"]:
-        click.echo(as_text(errors, SourceLines(site)))
-        sys.exit(1)
+    _stop_at_errors(site, (finding for page in decks for finding in check_page(site, page)))
     for file in write_pdfs(site, decks, output):
         click.echo(file)
+
+
+@export.command()
+@click.argument("modules", nargs=-1, metavar="[MODULE]...")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write.  [default: pdf/book.pdf]",
+)
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    help="The size of its pages, in place of the `paper` setting.",
+)
+@config_option
+def book(
+    modules: tuple[str, ...], output: Path | None, paper: str | None, config_file: Path | None
+) -> None:
+    """Write the course, or the MODULEs with these ids or numbers, as one PDF."""
+    from mkcourse.checks.audit import audit_files
+    from mkcourse.checks.runner import apply_settings
+    from mkcourse.export.book import default_file, print_book
+    from mkcourse.export.chromium import viewer
+    from mkcourse.export.pdf import refuse_to_overwrite, write_atomically
+    from mkcourse.hook.loading import load_course
+    from mkcourse.hook.project import audience_asked_for
+    from mkcourse.linking.book_parts import parts_named
+    from mkcourse.views.book.document import write_book
+
+    course = load_course(config_file, audience_asked_for(), execute=True)
+    site = course.site
+    _stop_at_errors(site, course.findings(()))
+    parts = parts_named(site, modules)
+    file = output or default_file(site, parts if modules else ())
+    refuse_to_overwrite([file])
+    with viewer(site, online=True) as chromium:
+        printed = print_book(chromium, write_book(site, parts, paper or site.settings.paper))
+    for warning in printed.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    _stop_at_errors(
+        site, apply_settings(site, audit_files(site, [(str(file.absolute()), printed.pdf)]))
+    )
+    write_atomically(file, printed.pdf)
+    click.echo(file)
+
+
+def _stop_at_errors(site: "Site", findings: Iterable[Finding]) -> None:
+    from mkcourse.checks.reports import as_text
+    from mkcourse.checks.source_lines import SourceLines
+
+    if errors := [finding for finding in findings if finding.severity == "error"]:
+        click.echo(as_text(errors, SourceLines(site)))
+        sys.exit(1)

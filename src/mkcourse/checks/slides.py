@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from mkcourse.export.chromium import deck_viewer
+from mkcourse.export.chromium import viewer
+from mkcourse.export.decks import show_deck
 from mkcourse.findings import Finding, Rule
 from mkcourse.linking.site import Site
 from mkcourse.markup.slides.nodes import Deck
@@ -33,10 +34,10 @@ def overflow_findings(site: Site) -> list[Finding]:
     if not decks:
         return []
     findings = []
-    with deck_viewer(site, online=False) as show:
+    with viewer(site, online=False) as chromium:
         for page, deck in decks:
             slides, _ = ordered_slides(site, page, deck)
-            measured = zip(slides, show(page).evaluate(_SPILLS), strict=True)
+            measured = zip(slides, show_deck(chromium, page).evaluate(_SPILLS), strict=True)
             findings += [
                 OVERFLOW.at(slide.location, f"Slide {number} is {pixels} px too {way}.", hint)
                 for number, (slide, spills) in enumerate(measured, 1)

@@ -54,6 +54,7 @@ class FrontMatter:
     goal: tuple[LocatedName, ...] = ()
     date: dates.TypedDate | None = None
     stage: str = ""
+    book: bool | None = None  # whether the book has the page, if the author has said
     covers: tuple[LocatedName, ...] = ()
     due: tuple[SourceSpan, ...] = ()
     deadline: dates.TypedDate | None = None  # an assignment's `due`, which is a date
@@ -103,6 +104,12 @@ def _number(value: YamlValue) -> int | None:
         hint = "Write `number: 17`, or `number: false` for none."
         raise value.error(f"`{value.text()}` is not a whole number.", hint)
     return None
+
+
+def _in_book(value: YamlValue) -> bool | None:
+    """Any other value is a site's own use of the key, such as the title of a textbook."""
+    word = value.data.lower() if isinstance(value.data, str) else ""
+    return word in YES if word in YES | NO else None
 
 
 def _date(value: YamlValue) -> dates.TypedDate:
@@ -178,6 +185,7 @@ READERS: dict[str, Callable[[YamlValue], Any]] = {
     "goal": _names,
     "date": _date,
     "stage": YamlValue.text,
+    "book": _in_book,
     "covers": _names,
     "due": _spans,
     "status": lambda value: value.text().lower(),

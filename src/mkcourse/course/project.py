@@ -13,6 +13,7 @@ Audience = Literal["learner", "instructor", "preview"]
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
 NOTEBOOKS = "notebooks"
 CACHE = ".cache/mkcourse"
+BOOK_PDF = "course-book.pdf"  # its place in a site that offers it
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Project:
     overrides: Path  # it may not exist
     name: str
     description: str
+    author: str
+    copyright: str  # HTML
+    language: str
+    direction: str  # of its text: "ltr" or "rtl"
     site_url: str
     repo_url: str
     edit_uri: str

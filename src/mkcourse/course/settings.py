@@ -52,6 +52,8 @@ class Settings:
     timezone: datetime.tzinfo | None = None
     breaks: tuple[Break, ...] = ()
     publish_solutions: bool = False
+    paper: str = "a4"
+    pdf_downloads: bool = False
     ignore_notebooks: Callable[[str], bool] = (
         _matches_nothing  # these three take a path from the root
     )
@@ -154,6 +156,8 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "timezone": _timezone,
     "breaks": read_breaks,
     "publish_solutions": _boolean,
+    "paper": _one_of("a4", "letter"),
+    "pdf_downloads": _boolean,
     "ignore_notebooks": _patterns,
     "script_notebooks": _patterns,
     "saved_outputs": _patterns,

@@ -1,1 +1,1 @@
-"""Shows decks in Chromium, to measure them (`checks/slides.py`) or print them (`pdf.py`)."""
+"""Shows decks and the book in Chromium, to print them or to measure them (`checks/slides.py`)."""

@@ -2,19 +2,17 @@
 
 import mimetypes
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
-from markupsafe import Markup
-
-from mkcourse.course.model import Page
 from mkcourse.findings import CannotRun
 from mkcourse.linking.site import Site
-from mkcourse.views.outputs import Source, output_at
-from mkcourse.views.page import write_page
+from mkcourse.views.book.files import book_files
+from mkcourse.views.outputs import output_at
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright, Route
@@ -22,50 +20,86 @@ if TYPE_CHECKING:
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _ORIGIN = "http://course.invalid/"  # no such host can exist; we answer its requests ourselves
-_DOCUMENT = '<!doctype html><meta charset="utf-8"><title>{}</title><body>{}'
-_WAIT_FOR_PICTURES_AND_FONTS = """async () => {
+_TIMEOUT_SECONDS = 300  # a long book on a busy machine
+_WAIT_UNTIL_DRAWN = """async () => {
+  const charts = [...document.querySelectorAll("course-chart")];
+  if (charts.length) await customElements.whenDefined("course-chart");
+  await Promise.all(charts.map((chart) => chart.drawForPaper()));
   await Promise.allSettled([...document.images].map((image) => image.decode()));
   await document.fonts.ready;
 }"""
 
 
-@contextmanager
-def deck_viewer(site: Site, *, online: bool) -> Iterator[Callable[[Page], "Tab"]]:
-    """Yields a function that opens a deck in a browser tab, with every slide at full size.
+class Viewer:
+    """Shows documents in Chromium, which it starts for the first one."""
 
-    Pictures from other hosts are fetched only if `online`, and nothing else ever is.
-    """
-    try:
-        from playwright.sync_api import Error, sync_playwright
-    except ImportError:
-        raise CannotRun("This needs Playwright. Run `pip install playwright`.") from None
-    decks: dict[str, bytes] = {}
+    def __init__(self, site: Site, online: bool, held: ExitStack) -> None:
+        self.site, self._online, self._held = site, online, held
+        self.requested: set[str] = set()  # the paths in the site that the last document asked for
+        self.asked_elsewhere = False  # whether it asked another host for a picture
+        self._url = self._html = ""
 
-    def answer(route: "Route") -> None:
+    def open(self, url: str, html: str, ready: str, *, on_paper: bool = False) -> "Tab":
+        """Shows `html` as if it were at `url` of the site, once the selector `ready` matches."""
+        self._url, self._html = _ORIGIN + url, html
+        self.requested, self.asked_elsewhere = set(), False
+        tab = self._tab
+        tab.emulate_media(media="print" if on_paper else "null")
+        tab.goto(self._url)
+        tab.wait_for_selector(ready, state="attached")
+        tab.evaluate(_WAIT_UNTIL_DRAWN)
+        return tab
+
+    @cached_property
+    def _tab(self) -> "Tab":
+        try:
+            from playwright.sync_api import sync_playwright
+        except ImportError:
+            raise CannotRun("This needs Playwright. Run `pip install playwright`.") from None
+        self._held.enter_context(_explaining_errors())
+        browser = self._held.enter_context(_launch(self._held.enter_context(sync_playwright())))
+        tab = browser.new_page(viewport={"width": 1400, "height": 900})
+        tab.set_default_timeout(_TIMEOUT_SECONDS * 1000)
+        tab.route("**/*", self._answer)
+        return tab
+
+    def _answer(self, route: "Route") -> None:
         request = route.request
         path = unquote(urlsplit(request.url).path)[1:]
         if not request.url.startswith(_ORIGIN):
-            route.continue_() if online and request.resource_type == "image" else route.abort()
-        elif (source := decks.get(path) or _source(site, path)) is None:
-            route.fulfill(status=404)
+            is_fetched = self._online and request.resource_type == "image"
+            self.asked_elsewhere |= is_fetched
+            route.continue_() if is_fetched else route.abort()
+        elif request.is_navigation_request() and not request.frame.parent_frame:
+            route.fulfill(body=self._html, content_type="text/html; charset=utf-8")
         else:
+            self.requested.add(path)
+            body = file_at(self.site, path)
             kind = "text/javascript" if path.endswith("js") else mimetypes.guess_type(path)[0]
-            body = source if isinstance(source, bytes) else source.read_bytes()
-            route.fulfill(body=body, content_type=kind or "text/html")
+            status = 404 if body is None else 200
+            route.fulfill(status=status, body=body or b"", content_type=kind or "text/html")
 
-    def show(page: Page) -> "Tab":
-        html = Markup(_DOCUMENT).format(page.full_title, write_page(site, page).html)
-        decks[unquote(page.url)] = html.encode()
-        tab.goto(f"{_ORIGIN}{page.url}?view=sheets")
-        tab.wait_for_selector("course-deck[ready]:not(:has(course-slider:not([ready])))")
-        tab.evaluate(_WAIT_FOR_PICTURES_AND_FONTS)
-        return tab
+
+@contextmanager
+def viewer(site: Site, *, online: bool) -> Iterator[Viewer]:
+    """Pictures from other hosts are fetched only if `online`, and nothing else ever is."""
+    with ExitStack() as held:
+        yield Viewer(site, online, held)
+
+
+def file_at(site: Site, uri: str) -> bytes | None:
+    """The file at a path of the site: one of our outputs, or else one of the theme's overrides."""
+    source = book_files().get(uri) or output_at(site, uri)
+    source = site.derived(_override_files).get(uri) if source is None else source
+    return source.read_bytes() if isinstance(source, Path) else source
+
+
+@contextmanager
+def _explaining_errors() -> Iterator[None]:
+    from playwright.sync_api import Error
 
     try:
-        with sync_playwright() as playwright, _launch(playwright) as browser:
-            tab = browser.new_page(viewport={"width": 1400, "height": 900})
-            tab.route("**/*", answer)
-            yield show
+        yield
     except Error as error:
         raise CannotRun(f"Chromium failed: {error.message.splitlines()[0]}") from None
 
@@ -76,12 +110,6 @@ def _launch(playwright: "Playwright") -> "Browser":
     if not path:
         raise CannotRun("This needs Chromium. Install it, or run `playwright install chromium`.")
     return playwright.chromium.launch(executable_path=path)
-
-
-def _source(site: Site, uri: str) -> Source | None:
-    """The file at a path of the site: one of our outputs, or else one of the theme's overrides."""
-    source = output_at(site, uri)
-    return site.derived(_override_files).get(uri) if source is None else source
 
 
 def _override_files(site: Site) -> dict[str, Path]:

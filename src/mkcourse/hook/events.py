@@ -148,6 +148,8 @@ class Events:
         assert self.staging and self.provider
         if self.session:
             self.provider.on_checked(self.session.site, self.session.findings(self.staging.folder))
+        if isinstance(self.provider, Build):
+            self.provider.add_pdfs(self.staging.folder)
         if isinstance(self.provider, Build | DryRun):
             self.provider.audit(self.staging.folder)
             if not (config.strict and self.warnings.get_counts()):  # or MkDocs is about to fail

@@ -1,7 +1,7 @@
 """Everything that is known about a course. Rules and views are functions of this."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -33,6 +33,13 @@ class Site(LinkedCourse):
     def pages(self) -> list[Page]:
         """Those that this build has, in reading order."""
         return list(filter(self.privacy.is_shown, self.course.pages.values()))
+
+    @cached_property
+    def handed_out(self) -> "Site":
+        """The site that PDFs are made from: in the preview the learner's, and else this one."""
+        if self.project.audience != "preview":
+            return self
+        return replace(self, project=replace(self.project, audience="learner"))
 
     def derived(self, derive: "Callable[[Site], T]") -> T:
         """`derive(site)`, computed once however many pages ask for it."""

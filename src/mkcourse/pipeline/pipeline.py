@@ -14,7 +14,7 @@ from mkcourse.course.includes import SNIPPETS
 from mkcourse.course.listing import list_files
 from mkcourse.course.model import GENERATED, Course
 from mkcourse.course.outline import NavEntry
-from mkcourse.course.project import Project
+from mkcourse.course.project import BOOK_PDF, Project
 from mkcourse.course.readers import (
     parse_markdown,
     read_markdown,
@@ -93,6 +93,7 @@ class Pipeline:
         }
         bibliography = self._bibliography(documents)
         figures = (uri for each in documents.values() for uri in each.display.files)
+        book = [BOOK_PDF] if settings.pdf_downloads else []
         findings = (*settings.findings, *self._word_findings, *listing.findings)
         return Site(
             project=project,
@@ -105,7 +106,7 @@ class Pipeline:
             waiting=waiting,
             bibliography=bibliography,
             files=files,
-            generated_uris=frozenset([*FEEDS, *figures, *project.theme_files]),
+            generated_uris=frozenset([*FEEDS, *book, *figures, *project.theme_files]),
             findings=(*findings, *bibliography.findings),
         )
 

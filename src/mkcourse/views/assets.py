@@ -46,7 +46,7 @@ def asset_files() -> Mapping[str, Path | bytes]:
     vendored = [each for each in (FOLDER / "vendor").iterdir() if each.name not in left_out]
     sheets = {STYLE_SHEET: "styles", DECK_STYLE_SHEET: "styles/deck"}
     sheets |= {f"{ASSETS_FOLDER}/{name}.css": f"styles/{name}" for name in _OCCASIONAL_STYLES}
-    joined = {uri: _concatenated(folder) for uri, folder in sheets.items()}
+    joined = {uri: concatenated(folder) for uri, folder in sheets.items()}
     return {**files_in(FOLDER / "scripts", *vendored), **joined}
 
 
@@ -71,7 +71,7 @@ def _uri(file: Path) -> str:
     return f"{ASSETS_FOLDER}/{name.relative_to(FOLDER).as_posix()}"
 
 
-def _concatenated(folder: str) -> bytes:
+def concatenated(folder: str) -> bytes:
     sheets = b"\n".join(map(Path.read_bytes, sorted((FOLDER / folder).glob("*.css"))))
     return _COMMENT_OR_INDENT.sub(b"", sheets)
 

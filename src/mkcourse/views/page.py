@@ -11,6 +11,7 @@ from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.views import assets
 from mkcourse.views.directives import DIRECTIVES
+from mkcourse.views.downloads.pdfs import book_offer
 from mkcourse.views.layout.contents import Section, sections
 from mkcourse.views.layout.header import foot, header
 from mkcourse.views.layout.metadata import metadata
@@ -43,7 +44,7 @@ def write_page(site: Site, page: Page) -> WebPage:
     if page.kind == "deck":
         html, meta = deck.write_deck(site, page, DIRECTIVES), {"template": deck.TEMPLATE, **meta}
     else:
-        html = header(writer) + _up_next(writer) + week_days(writer)
+        html = header(writer) + book_offer(writer) + _up_next(writer) + week_days(writer)
         html += writer.body() + foot(writer)
         html += writer.render("learner/page_wide.html", html=html)
     return WebPage(

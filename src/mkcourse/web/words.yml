@@ -253,6 +253,18 @@ deck_restart_timer: Restart the timer
 deck_today: Today
 deck_continued: "{title}, continued"
 
+# The book
+book_download: Download the book (PDF)
+book_for_instructors: Instructor’s edition. Not for learners.
+book_contents: Contents
+book_closing: Wrap-up
+book_answers: Answers
+book_glossary: Glossary
+book_bibliography: Bibliography
+book_page: p. {number}
+book_online: "Online:"
+deck_pdf: PDF
+
 # States of a page
 planned: Planned
 draft: Draft

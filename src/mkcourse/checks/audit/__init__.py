@@ -6,7 +6,7 @@ lets out. `sources.py` has the texts, `phrases.py` the search, and `unpacking.py
 
 import filecmp
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from importlib.resources import files
 from pathlib import Path
 
@@ -27,18 +27,22 @@ _FILES_NAMED = 3
 
 
 def audit(site: Site, folder: Path) -> Iterator[Finding]:
+    uris = ((file.relative_to(folder).as_posix(), file) for file in sorted(folder.rglob("*")))
+    built = ((uri, f) for uri, f in uris if f.is_file() and not _is_installed_file(site, uri, f))
+    return audit_files(site, built)
+
+
+def audit_files(site: Site, built: Iterable[tuple[str, Path | bytes]]) -> Iterator[Finding]:
+    """`built` has each file's path in the site, and the file or its bytes."""
     private = list(private_texts(site))
     if not private:
         return
     with PhraseSearch("\n".join(each.span.text for each in private), site.cache) as search:
         copied = set(site.files.values())
         in_files: dict[tuple[str, bool], set[Phrase]] = defaultdict(set)
-        for file in sorted(filter(Path.is_file, folder.rglob("*"))):
-            uri = file.relative_to(folder).as_posix()
-            if _is_installed_file(site, uri, file):
-                continue
+        for uri, file in built:
             is_copy = uri in copied or uri.startswith(LINKED_FILES) or uri.endswith(_LIBRARIES)
-            for name, text in texts_in(uri, file):
+            for name, text in texts_in(uri, file, site.cache):
                 if found := search.find(text):
                     in_files[name, is_copy] |= found
         suspects = set[Phrase]().union(*in_files.values())

@@ -99,12 +99,13 @@ def public_texts(site: Site) -> Iterator[bytes]:
     project = site.project
     theme = [project.root / project.config_file, *project.overrides.rglob("*")]
     for file in filter(Path.is_file, theme):
-        yield from (text for _, text in texts_in("", file))
+        yield from (text for _, text in texts_in("", file, site.cache))
     for path in sorted(_files_in_use(site)):
         file = project.root / path
         if file.is_file() and not path.lower().endswith(_ARCHIVES):  # those may be out of date
             copy = None if site.privacy.shows_solutions_in(path) else learner_copy(path, file)[0]
-            yield from (text for _, text in texts_in(path, file)) if copy is None else [copy]
+            texts = (text for _, text in texts_in(path, file, site.cache))
+            yield from texts if copy is None else [copy]
 
 
 def _typed_in_public(site: Site) -> Iterator[str]:

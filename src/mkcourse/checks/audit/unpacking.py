@@ -1,12 +1,15 @@
-"""The text in a file of the site, and in any archive or database that the file is."""
+"""The text in a file of the site, and in any archive, database or PDF that the file is."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import IO
+from unicodedata import normalize
 
+from mkcourse.cache import Cache, digest
 from mkcourse.files import MEGABYTE
 
 CHUNK = 4 * MEGABYTE
@@ -14,17 +17,18 @@ MAX_DEPTH = 4  # of archives in archives
 
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _UTF_16 = (b"\xff\xfe", b"\xfe\xff")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 Texts = Iterator[tuple[str, bytes]]
 
 
-def texts_in(name: str, file: Path) -> Texts:
+def texts_in(name: str, file: Path | bytes, cache: Cache) -> Texts:
     """Pieces of text, each with its file's name, as in `a.zip/b.py`. Pictures give none."""
-    with file.open("rb") as stream:
-        yield from _texts(name, stream, 0)
+    with file.open("rb") if isinstance(file, Path) else io.BytesIO(file) as stream:
+        yield from _texts(name, stream, 0, cache)
 
 
-def _texts(name: str, stream: IO[bytes], depth: int) -> Texts:
+def _texts(name: str, stream: IO[bytes], depth: int, cache: Cache) -> Texts:
     head = stream.read(512)
     stream.seek(0)
     if depth < MAX_DEPTH and (members := _members(name, head, stream)):
@@ -32,7 +36,10 @@ def _texts(name: str, stream: IO[bytes], depth: int) -> Texts:
         with suppress(Exception):
             for member, content in members:
                 with content:
-                    yield from _texts(member, content, depth + 1)
+                    yield from _texts(member, content, depth + 1, cache)
+    elif head.startswith(b"%PDF-"):
+        pdf = stream.read()
+        yield name, cache.remember(digest("pdf text", pdf), lambda: _in_pdf(pdf))
     elif head.startswith(_UTF_16):
         yield name, stream.read().decode("utf-16", "replace").encode()
     elif b"\0" not in head:
@@ -77,3 +84,16 @@ def _in_database(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]
         database.deserialize(stream.read())
         rows = (line for line in database.iterdump() if line.startswith("INSERT"))
         yield name, io.BytesIO("\n".join(rows).encode())
+
+
+def _in_pdf(pdf: bytes) -> bytes:
+    """The text of its pages, with ligatures spelt out. PDFium marks a hyphen at a line's end."""
+    from pypdfium2 import PdfDocument, PdfiumError
+
+    try:
+        with closing(PdfDocument(pdf)) as document:
+            text = "\n".join(page.get_textpage().get_text_range() for page in document)
+    except PdfiumError:  # it is damaged or locked, so nobody can read it
+        return b""
+    text = _LIGATURE.sub(lambda found: normalize("NFKC", found[0]), text)
+    return text.replace("\r", "").replace("\ufffe", "-").encode(errors="replace")

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from threading import Condition
+from threading import Condition, Lock
 from typing import Any
 from urllib.parse import quote
 
@@ -15,6 +15,7 @@ from mkdocs.livereload import LiveReloadServer
 
 from mkcourse.checks.reports import summary
 from mkcourse.checks.source_lines import SourceLines
+from mkcourse.findings import CannotRun
 from mkcourse.hook.preview.preview import Preview
 from mkcourse.web.templating import Templates
 
@@ -29,6 +30,7 @@ class Server:
         self._templates = Templates(None, {})  # ours alone, since the course's may be broken
         self._epoch = round(time.time() * 1000)  # later than any of an earlier server
         self._new_epoch = Condition()
+        self._printing = Lock()  # PDFium is not thread-safe
         stock.set_app(self._answer)
 
     def start(self, **options: Any) -> Future[None]:
@@ -56,6 +58,8 @@ class Server:
 
         rest = path.removeprefix(stock.mount_path).replace("\\", "/")
         uri = posixpath.normpath(f"/{rest}" + "index.html" * path.endswith("/")).lstrip("/")
+        if uri.endswith(".pdf") and (response := self._pdf(respond, uri)):
+            return response
         index = f"{uri}/index.html"
         with preview.lock:
             epoch = self._epoch  # first, so that a change from now on reloads the page
@@ -68,6 +72,17 @@ class Server:
             if file or self._file(index):  # for which MkDocs redirects to the folder
                 return stock.serve_request(environ, respond)
             return self._not_found(respond, uri)
+
+    def _pdf(self, respond: Callable[..., Any], uri: str) -> list[bytes] | None:
+        """The book or a deck, printed when it is asked for. Pages are served meanwhile."""
+        from mkcourse.export.downloads import pdf_downloads
+
+        try:
+            with self._printing:
+                printed = dict(pdf_downloads(self._preview.site, only=uri)).get(uri)
+        except CannotRun as error:
+            return _response(respond, "503 Service Unavailable", "text/plain", str(error).encode())
+        return printed and _response(respond, "200 OK", "application/pdf", printed.pdf)
 
     def _file(self, uri: str) -> Path | None:
         root = Path(self._stock.root)

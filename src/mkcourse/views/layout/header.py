@@ -18,14 +18,15 @@ from mkcourse.views.writers.base import Writer
 MAX_LATER_PAGES = 12
 
 
-def header(writer: Writer) -> Markup:
+def header(writer: Writer, *, plainly: bool = False) -> Markup:
+    """`plainly` gives the home page the usual header, even if it has one of its own."""
     site, page = writer.site, writer.page
     heading, front = site.rendered[page.path].title, page.front
     title: str = page.title
     if heading:  # it may hold code or math, and may differ from the title in the navigation
         typed, _ = split_label(heading.plain(), writer.words.get(page.kind or "", ""))
         title = writer.write(heading.text) if typed is None or not page.label else title
-    is_home = page.file == "index.html" and roadmap.has_home(site)
+    is_home = page.file == "index.html" and roadmap.has_home(site) and not plainly
     works = filter(None, (site.bibliography.find(name.text) for name in front.source))
     return writer.render(
         "home.html" if is_home else "header.html",

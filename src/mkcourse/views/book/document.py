@@ -1,0 +1,205 @@
+"""Puts the book together: its parts and chapters, then answers, glossary and bibliography."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from textwrap import shorten
+from unicodedata import normalize
+from urllib.parse import urljoin
+
+from markupsafe import Markup
+from selectolax.lexbor import LexborNode
+
+from mkcourse.course.model import Page
+from mkcourse.linking.book_parts import Part, book_parts
+from mkcourse.linking.site import Site
+from mkcourse.linking.targets import reference_anchor
+from mkcourse.markup.nodes import GlossaryTerm, plain
+from mkcourse.views import assets
+from mkcourse.views.book.anchors import Anchors, Place
+from mkcourse.views.book.files import BOOK_STYLE_SHEET, THEME_STYLE_SHEET
+from mkcourse.views.book.paper import LEFT_OUT, for_paper
+from mkcourse.views.book.writer import BookWriter
+from mkcourse.views.directives import DIRECTIVES
+from mkcourse.views.layout.header import header
+
+HEAD_LETTERS = 52  # of either half of a running head
+
+
+@dataclass(eq=False)
+class Division:
+    """What starts a new page and has a line in the contents."""
+
+    id: str
+    kind: str  # "part", "chapter" or "back"
+    label: str
+    title: str
+    part: str = ""  # the full title of the part that holds it
+    trees: list[LexborNode] = field(default_factory=list)
+    chapters: "list[Division]" = field(default_factory=list)
+
+    @property
+    def full_title(self) -> str:
+        return ". ".join(dict.fromkeys(filter(None, (self.label, self.title))))
+
+    @property
+    def html(self) -> Markup:
+        return Markup("".join(tree.inner_html or "" for tree in self.trees))
+
+    @property
+    def sections(self) -> list[tuple[str, Markup]]:
+        """The id and text of each of a chapter's main headings."""
+        headings = (h for tree in self.trees for h in tree.css("body > h2[id]"))
+        copies = ((heading.id or "", heading.clone()) for heading in headings)
+        return [(anchor, _without_links(heading)) for anchor, heading in copies]
+
+
+def write_book(site: Site, parts: Sequence[Part], paper: str) -> Markup:
+    book = _Book(site)
+    for part in parts:
+        book.add_part(part)
+    is_whole = len(parts) == len(site.derived(book_parts))
+    book.add_back_matter(is_whole)
+    book.anchors.resolve()
+    names = [] if is_whole else [part.full_title for part in parts]
+    ours = (THEME_STYLE_SHEET, assets.STYLE_SHEET)
+    theirs = (name for name in site.project.extra_css if name not in ours)
+    return site.templates.render(
+        "book/book.html",
+        project=site.project,
+        paper=paper,
+        title=" – ".join([site.project.name, *names]),
+        names=names,
+        divisions=book.divisions,
+        site_styles=[f"/{name}" for name in ours],
+        book_styles=[urljoin("/", name) for name in (BOOK_STYLE_SHEET, *theirs)],
+        with_assets=partial(assets.with_assets, BookWriter(site, site.pages[0], {})),
+        shorten=lambda text: shorten(text, HEAD_LETTERS, placeholder="…"),
+    )
+
+
+class _Book:
+    def __init__(self, site: Site) -> None:
+        self.site, self.anchors = site, Anchors(site)
+        self.divisions: list[Division] = []
+        self._pieces = site.templates.macros("book/pieces.html")
+        self._answers: list[LexborNode] = []
+        self._chapters: list[Page] = []
+
+    def add_part(self, part: Part) -> None:
+        if not part.title:
+            self.divisions += [self._chapter(page, "") for page in part.chapters]
+            return
+        page, closing = part.opening, None
+        places: list[Place] = [(page, "")] if page else []
+        opening = Division(self.anchors.new_id(*places), "part", part.label, part.title)
+        heading = self._pieces.heading(part.label, part.title)
+        tree, answers = self._write(page, 1) if page else (self._tree(None, heading, 1), [])
+        opening.trees.append(tree)
+        if page and part.chapters and (rest := _after_roadmap(tree)):
+            title = self.site.words["book_closing"]
+            html = self._pieces.heading(part.label, title) + rest
+            closing = Division(self.anchors.new_id(), "chapter", "", title, part.full_title)
+            closing.trees.append(self._tree(page, html, 2))
+        if page:
+            self.anchors.add(page, tree)
+        self._answers += [] if closing else answers
+        opening.chapters = [self._chapter(each, part.full_title) for each in part.chapters]
+        self._answers += answers if closing else []
+        opening.chapters += [closing] if closing else []
+        self.divisions += [opening, *opening.chapters]
+
+    def _chapter(self, page: Page, part: str) -> Division:
+        anchor = self.anchors.new_id((page, ""))
+        tree, answers = self._write(page, 2 if part else 1)
+        self.anchors.add(page, tree)
+        self._answers += answers
+        return Division(anchor, "chapter", page.label, page.title, part, [tree])
+
+    def _write(self, page: Page, level: int) -> tuple[LexborNode, list[LexborNode]]:
+        """A page's text, whose ids are still its own, and its answers if it has any."""
+        writer = self._writer(page)
+        tree = for_paper(header(writer, plainly=True) + writer.body(), self._pieces, level)
+        self._chapters.append(page)
+        answers = self._pieces.answers(page.full_title, writer.answers)
+        return tree, [self._tree(page, answers, 1)] if writer.answers else []
+
+    def _tree(self, page: Page | None, html: str, level: int) -> LexborNode:
+        tree = for_paper(html, self._pieces, level)
+        self.anchors.add(page, tree)
+        return tree
+
+    def _writer(self, page: Page) -> BookWriter:
+        return BookWriter(self.site, page, DIRECTIVES)
+
+    def add_back_matter(self, is_whole: bool) -> None:
+        site = self.site
+        self._add_back("book_answers", self._answers, [])
+        glossaries = [page for page in site.pages if page.kind == "glossary"]
+        glossaries = [page for page in glossaries if page.front.book is not False]
+        self._add_back("book_glossary", self._terms(glossaries, is_whole), glossaries)
+        lists = [page for page in site.pages if site.has_directive(page, "full_bibliography")]
+        self._add_back("book_bibliography", list(self._references()), lists)
+
+    def _add_back(self, word: str, trees: list[LexborNode], replaced: list[Page]) -> None:
+        """Links to the site's pages that it has `replaced` lead to it."""
+        if trees:
+            title = self.site.words[word]
+            heading = self._tree(None, self._pieces.heading("", title), 1)
+            anchor = self.anchors.new_id(*((page, "") for page in replaced))
+            self.divisions.append(Division(anchor, "back", "", title, trees=[heading, *trees]))
+
+    def _terms(self, glossaries: list[Page], is_whole: bool) -> list[LexborNode]:
+        """The entries of all glossaries in one order. Part of a course gets those that it uses."""
+        site, written = self.site, dict[GlossaryTerm, LexborNode]()
+        terms = {t: page for page in glossaries for t in site.visible_nodes(page, GlossaryTerm)}
+        while len(written) < len(terms):  # a definition may link to another term
+            linked = self.anchors.linked()
+            wanted = (t for t, page in terms.items() if is_whole or (page, t.id) in linked)
+            if not (new := [term for term in wanted if term not in written]):
+                break
+            for term in new:
+                html = self._pieces.term(self._writer(terms[term]), term)
+                written[term] = self._tree(terms[term], html, 1)
+        return [written[term] for term in sorted(written, key=_alphabetical)]
+
+    def _references(self) -> Iterator[LexborNode]:
+        """One list of the works that the book cites, if there are any."""
+        site, citations = self.site, self.site.citations
+        linked = {anchor for _, anchor in self.anchors.linked()}
+        keys = [key for key in citations.pages_citing if reference_anchor(key) in linked]
+        chapters = set(self._chapters)
+        rows = [
+            (
+                reference_anchor(each.key),
+                each,
+                site.bibliography.entries[each.key],
+                [page for page in citations.pages_citing[each.key] if page in chapters],
+            )
+            for each in (citations.style.references(keys) if keys else ())
+        ]
+        if rows:
+            yield self._tree(None, self._pieces.references(rows), 1)
+
+
+def _after_roadmap(tree: LexborNode) -> Markup:
+    """Takes out the sections that a module's page has below its list of lessons."""
+    children = list(tree.iter(include_text=True))
+    marks = [n for n, child in enumerate(children) if child.css_matches(f"[{LEFT_OUT}=roadmap]")]
+    later = range(marks[0], len(children)) if marks else ()
+    start = next((n for n in later if children[n].tag == "h2"), len(children))
+    html = Markup("".join(child.html or "" for child in children[start:]))
+    for child in children[start:]:
+        child.decompose()
+    return html
+
+
+def _without_links(heading: LexborNode) -> Markup:
+    heading.unwrap_tags(["a"])
+    for element in heading.css("[id]"):
+        del element.attrs["id"]
+    return Markup(heading.inner_html or "")
+
+
+def _alphabetical(term: GlossaryTerm) -> str:
+    return "".join(filter(str.isalnum, normalize("NFKD", plain(term.names[0])))).casefold()
