@@ -63,6 +63,7 @@ nav:
       - guide/outputs.md
       - guide/caching.md
       - guide/decks.md
+      - guide/book.md
       - guide/learners.md
       - guide/schedule.md
       - guide/teaching.md

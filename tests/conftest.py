@@ -75,6 +75,20 @@ def _missing(advice):
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"No browser: {advice}.")
 
 
+@pytest.fixture(scope="session")
+def chromium():
+    """Its path, for a test that starts it or runs a command that does."""
+    from playwright.sync_api import sync_playwright
+
+    if found := next(filter(None, map(shutil.which, BROWSERS)), None):
+        return found
+    with sync_playwright() as playwright:
+        own = playwright.chromium.executable_path
+    if not Path(own).exists():
+        _missing("install Chromium, or run `.venv/bin/playwright install chromium`")
+    return own
+
+
 @pytest.fixture(scope="module")
 def playwright():
     """Playwright holds this thread's event loop, so it lives for one module only."""
@@ -85,13 +99,9 @@ def playwright():
 
 
 @pytest.fixture(scope="module")
-def browser(playwright):
+def browser(chromium, playwright):
     """Chromium."""
-    own = playwright.chromium.executable_path
-    found = next(filter(None, map(shutil.which, BROWSERS)), own if Path(own).exists() else None)
-    if not found:
-        _missing("install Chromium, or run `.venv/bin/playwright install chromium`")
-    with playwright.chromium.launch(executable_path=found) as browser:
+    with playwright.chromium.launch(executable_path=chromium) as browser:
         yield browser
 
 

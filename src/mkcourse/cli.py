@@ -152,7 +152,7 @@ def book(
     """Write the course, or the MODULEs with these ids or numbers, as one PDF."""
     from mkcourse.checks.audit import audit_files
     from mkcourse.checks.runner import apply_settings
-    from mkcourse.export.book import default_file, print_book
+    from mkcourse.export.book import default_file, print_book, refuse_to_publish
     from mkcourse.export.chromium import viewer
     from mkcourse.export.pdf import refuse_to_overwrite, write_atomically
     from mkcourse.hook.loading import load_course
@@ -166,6 +166,7 @@ def book(
     parts = parts_named(site, modules)
     file = output or default_file(site, parts if modules else ())
     refuse_to_overwrite([file])
+    refuse_to_publish(site, file)
     with viewer(site, online=True) as chromium:
         printed = print_book(chromium, write_book(site, parts, paper or site.settings.paper))
     for warning in printed.warnings:

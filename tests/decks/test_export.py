@@ -1,7 +1,6 @@
 """`check --slides` and `export pdf`, which start a browser of their own."""
 
 import io
-import shutil
 import sys
 
 import pytest
@@ -9,7 +8,6 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.annotations import Text
 
 from courses import page
-from mkcourse.export.chromium import BROWSERS
 
 TALL = '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="2000"/>'
 WORKS = "".join(
@@ -18,14 +16,7 @@ WORKS = "".join(
 )
 
 
-@pytest.fixture(autouse=True)
-def _needs_a_browser():
-    if not any(map(shutil.which, BROWSERS)):
-        from playwright.sync_api import sync_playwright
-
-        with sync_playwright() as playwright:
-            if not shutil.which(playwright.chromium.executable_path):
-                pytest.skip("No browser.")
+pytestmark = pytest.mark.usefixtures("chromium")
 
 
 def test_overfull_slides_are_reported_at_their_lines(course):

@@ -52,6 +52,19 @@ def default_file(site: Site, parts: Sequence[Part]) -> Path:
     return Path("pdf", f"{file_name(name)}.pdf")
 
 
+def refuse_to_publish(site: Site, file: Path) -> None:
+    """Raises `CannotRun` if an instructor's book would be among the files that a build copies."""
+    project = site.project
+    docs = (project.root / project.docs).resolve()
+    if project.audience == "instructor" and file.resolve().is_relative_to(docs):
+        uri = file.resolve().relative_to(docs).as_posix()
+        if not project.is_excluded(uri):
+            raise CannotRun(
+                f"{file} is in the docs folder, so the next build would publish the instructor's "
+                "book. Name another place with `--output`, or list it under `exclude_docs`."
+            )
+
+
 def _pagination(pdf: bytes, ids: Iterable[str]) -> Pagination:
     """Chromium writes a named destination for each id that a link leads to."""
     from pypdfium2 import PdfDocument, raw

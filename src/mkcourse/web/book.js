@@ -51,7 +51,10 @@ function fitOutputs() {
 }
 
 function fitHeights() {
-  const page = main.querySelector(".book-title-page").offsetHeight;
+  const ruler = main.appendChild(document.createElement("div"));
+  ruler.style.height = "var(--book-height)";
+  const page = ruler.offsetHeight;
+  ruler.remove();
   const blocks = all(
     "pre, table, tr, figure, details, .admonition, .book-tab, .book-answer, .katex-display, .course-box, .course-message",
   );

@@ -19,8 +19,7 @@ _SCREEN_ONLY = """
 
 def for_paper(html: str, pieces: Any, level: int) -> LexborNode:
     """The HTML as a tree. `level` is that of an `<h1>` among the book's bookmarks and tags."""
-    root = LexborHTMLParser(f"<!doctype html><body>{html}").body
-    assert root
+    root = _parsed(html)
     for element in reversed(root.css(_SCREEN_ONLY)):
         element.decompose()
     root.unwrap_tags(["course-slider"])  # which leaves its still picture
@@ -115,5 +114,12 @@ def _inside(element: LexborNode) -> Markup:
 
 
 def _replace(element: LexborNode, html: str) -> None:
-    element.inner_html = str(html)
-    element.unwrap(delete_empty=True)
+    for child in _parsed(html).iter(include_text=True):
+        element.insert_before(child)
+    element.decompose()
+
+
+def _parsed(html: str) -> LexborNode:
+    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
+    assert body
+    return body

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
+from mkcourse.linking.targets import targets_of
 from mkcourse.markup import nodes
 from mkcourse.views.learner.writer import LearnerWriter
 from mkcourse.views.writers.base import View, join_url
@@ -44,7 +45,8 @@ class BookWriter(LearnerWriter):
         self._is_at_back = False
 
     def url(self, url: str, anchor: str = "", query: str = "") -> str:
-        return join_url(f"/{url}", query, anchor)
+        is_here = url == self.page.url and anchor and not query
+        return join_url("" if is_here else f"/{url}", query, anchor)
 
     def link_to(self, page: Page, text: str = "", anchor: str = "") -> Markup:
         """A page's title is in italics, since on paper nothing else sets it off in a sentence."""
@@ -59,6 +61,11 @@ class BookWriter(LearnerWriter):
     def write_heading(self, node: nodes.Heading) -> str:
         self._topic = node.plain() if node is not self.site.rendered[self.page.path].title else ""
         return super().write_heading(node)
+
+    def write_statement(self, node: nodes.Statement) -> str:
+        if node.kind not in ("hint", "proof"):
+            self._topic = targets_of(self.site, self.page).of(node).name
+        return super().write_statement(node)
 
     def write_directive(self, node: nodes.Directive) -> str:
         if node.name in _WEB_ONLY:

@@ -1,0 +1,93 @@
+"""What the book has, read from its HTML."""
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from courses import lesson, page
+from mkcourse.hook.loading import load_site
+from mkcourse.linking.book_parts import parts_named
+from mkcourse.views.book.document import write_book
+
+CLIPPED = '<svg><clipPath id="c"></clipPath><path clip-path="url(#c)"/><use href="#c"/></svg>'
+
+
+def book(course, *modules):
+    site = load_site(course.root / "mkdocs.yml", "learner", execute=False)
+    return LexborHTMLParser(write_book(site, parts_named(site, modules), "a4"))
+
+
+def contents(course, *modules):
+    sections = book(course, *modules).css("main > section")
+    return [f"{each.attrs['class'][5:]} {each.attrs['data-right']}" for each in sections]
+
+
+def test_a_course_of_modules_gives_what_they_hold_and_what_asks_to_be_in(course):
+    course.write(
+        {
+            "docs/0-preface.md": page(title="Preface", book=True),
+            "docs/1-a/index.md": page(kind="module", title="A"),
+            "docs/1-a/1-one.md": lesson("One"),
+            "docs/1-a/2-drill.md": "# Drill",
+            "docs/1-a/3-online.md": lesson("Online", book=False),
+            "docs/1-a/4-slides.md": page("# Slides", kind="deck"),
+            "docs/2-b/index.md": page(kind="module", title="B", release="2999-01-01"),
+            "docs/2-b/1-two.md": lesson("Two"),
+            "docs/about.md": page(title="About", book="A textbook's title"),
+            "docs/homework.md": page(kind="assignment", title="Homework"),
+        }
+    )
+    module = ["part Module 1. A", "chapter Lesson 1. One", "chapter Drill"]
+    assert contents(course) == ["chapter Preface", *module, "chapter Assignment 1. Homework"]
+    assert contents(course, "1") == contents(course, "A") == contents(course, "1-a/") == module
+    result = course.run("mkcourse", "export", "book", "b")
+    assert result.exit_code == 2 and "There is no published module `b`" in result.output
+
+
+def test_lessons_without_modules_are_chapters(course):
+    course.write({"docs/a.md": lesson("A"), "docs/b.md": lesson("B"), "docs/faq.md": "# FAQ"})
+    assert contents(course) == ["chapter Lesson 1. A", "chapter Lesson 2. B"]
+
+
+def test_a_plain_site_gives_its_menu_with_sections_as_parts(course):
+    files = {"s/index": "# Start", "s/a": "# A", "b": "# B", "unlisted": "# U"}
+    course.write({f"docs/{name}.md": text for name, text in files.items()})
+    course.configure(nav=["index.md", {"Soil": ["s/index.md", "s/a.md"]}, {"More": ["b.md"]}])
+    assert contents(course) == ["chapter Home", "part Soil", "chapter A", "part More", "chapter B"]
+    assert contents(course, "more") == ["part More", "chapter B"]
+
+
+def test_ids_are_unique_and_each_link_has_its_target(course):
+    body = f"## Über\n\n[Up](#über)[^1] [home](index.md) [file](a.txt)\n\n{CLIPPED}\n\n[^1]: Note."
+    course.write(
+        {"docs/a.md": lesson("A", body), "docs/b.md": lesson("B", body), "docs/a.txt": "."}
+    )
+    course.configure(markdown_extensions=[{"toc": {"permalink": True}}])
+    html = book(course)
+    ids = [element.id for element in html.css("[id]")]
+    assert len(ids) == len(set(ids))
+    for chapter in html.css(".book-chapter"):
+        own = {f"#{element.id}" for element in chapter.css("[id]")}
+        assert {link.attrs["href"] for link in chapter.css("[href]")} <= own
+        assert chapter.css_first("path").attrs["clip-path"][4:-1] in own
+        assert [link.text() for link in chapter.css("a:not([href])")] == ["home", "file"]
+
+
+@pytest.mark.parametrize("is_alternate", [True, False])
+def test_each_tab_follows_its_label(course, is_alternate):
+    course.configure(markdown_extensions=[{"pymdownx.tabbed": {"alternate_style": is_alternate}}])
+    inner = '    === "C"\n\n        c\n\n    === "D"\n\n        d\n'
+    course.write({"docs/a.md": lesson("T", f'=== "A"\n\n    a\n\n=== "B"\n\n{inner}')})
+    text = book(course).css_first(".book-chapter").text(separator=" ").split()
+    assert text[-7:] == list("AaBCcDd")
+
+
+def test_a_heading_goes_with_the_list_of_references_under_it(course):
+    body = "[@oak]\n\n## Sources\n\n<!-- bibliography -->\n\n## Next\n\n" + (
+        '<iframe src="https://example.org/film" title="A film"></iframe>'
+    )
+    bib = "@misc{oak, author={Oak, Ann}, title={First}, year=2020}"
+    chapter = book(course.write({"docs/a.md": lesson("A", body), "refs.bib": bib})).css_first(
+        "section"
+    )
+    assert [heading.text() for heading in chapter.css("h2")] == ["Next"]
+    assert "Online: A film https://example.org/film" in chapter.text()
