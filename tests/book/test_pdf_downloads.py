@@ -59,9 +59,7 @@ def test_they_are_linked_and_printed_again_only_when_they_change(course, monkeyp
 
 
 def test_the_audit_reads_the_book(course):
-    title = (
-        "{{ project.root.joinpath('docs/m/a.md').read_text() }}"
-    )
+    title = "{{ project.root.joinpath('docs/m/a.md').read_text() }}"
     course.write({"overrides/mkcourse/book/title.html": title})
     result = course.run("mkcourse", "export", "book")
     assert result.exit_code == 1 and "docs/m/a.md:10" in result.output and "leak" in result.output

@@ -19,7 +19,8 @@ BIB = "".join(
 )
 BOX = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}"><text y="20">{}</text></svg>'
 ROOTS = """
-Roots feed the cambium [@oak].[^1] See [[leaves#shape|their shape]], [[talk|the talk]] and [[later]].
+Roots feed the cambium [@oak].[^1] See [[leaves#shape|their shape]], [[talk|the talk]]
+and [[later]].
 
 ## Shape
 

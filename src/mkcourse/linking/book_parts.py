@@ -83,7 +83,7 @@ def _book_pages(site: Site, modules: dict[Page, Part]) -> Iterator[Page]:
 
 def _module_parts(site: Site) -> dict[Page, Part]:
     """For each page in a module's folder, the part of the nearest module."""
-    by_folder, found = {}, {}
+    by_folder, found = dict[str, Part](), dict[Page, Part]()
     for module in filter(site.privacy.is_listed, site.course.of_kind("module")):
         number = () if module.number is None else (str(module.number),)
         names = (site.course.key(module), *_names(module), *number)

@@ -10,13 +10,15 @@ function room(element) {
   let block = element.parentElement;
   while (/^(inline|contents)/.test(getComputedStyle(block).display)) block = block.parentElement;
   const { paddingLeft, paddingRight } = getComputedStyle(block);
-  const inner = block.clientWidth - Number.parseFloat(paddingLeft) - Number.parseFloat(paddingRight);
+  const inner =
+    block.clientWidth - Number.parseFloat(paddingLeft) - Number.parseFloat(paddingRight);
   return Math.min(inner * block.currentCSSZoom, main.clientWidth);
 }
 
 function width(element) {
   const { width: own } = element.getBoundingClientRect();
-  if (!element.matches(".katex")) return Math.max(own, element.scrollWidth * element.currentCSSZoom);
+  if (!element.matches(".katex"))
+    return Math.max(own, element.scrollWidth * element.currentCSSZoom);
   // In a sentence, a formula breaks between these.
   const pieces = [...element.querySelectorAll(".katex-base")];
   return Math.max(0, ...pieces.map((piece) => piece.getBoundingClientRect().width));

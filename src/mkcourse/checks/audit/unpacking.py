@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from unicodedata import normalize
 
 from mkcourse.cache import Cache, digest
@@ -92,8 +92,22 @@ def _in_pdf(pdf: bytes) -> bytes:
 
     try:
         with closing(PdfDocument(pdf)) as document:
-            text = "\n".join(page.get_textpage().get_text_range() for page in document)
+            text = "\n".join(_on_page(page.get_textpage()) for page in document)
     except PdfiumError:  # it is damaged or locked, so nobody can read it
         return b""
     text = _LIGATURE.sub(lambda found: normalize("NFKC", found[0]), text)
     return text.replace("\r", "").replace("\ufffe", "-").encode(errors="replace")
+
+
+def _on_page(letters: Any) -> str:
+    """PDFium takes a page with very few lines for vertical writing, and drops its spaces."""
+    text: str = letters.get_text_range()
+    if text.count("\n") * 4 < len(text):
+        return text
+    words, end = "", 0.0
+    for index in range(letters.count_chars()):
+        if (letter := letters.get_text_range(index, 1)).strip():
+            left, bottom, right, top = letters.get_charbox(index, loose=True)
+            words += " " * (abs(left - end) > (top - bottom) / 10) + letter
+            end = right
+    return words

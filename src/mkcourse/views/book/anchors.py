@@ -74,7 +74,7 @@ class Anchors:
                 parts = urlsplit(url)
                 path = unquote(parts.path)[1:]
                 there = self._pages.get(path) or self._pages.get(f"{path}index.html")
-                yield link, url, there and (there, unquote(parts.fragment))
+                yield link, url, (there, unquote(parts.fragment)) if there else None
 
     def _follow_ids(self, page: Page | None, root: LexborNode) -> None:
         """Renames ids in the attributes that name them, such as an SVG's `clip-path`."""

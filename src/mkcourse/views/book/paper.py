@@ -22,7 +22,7 @@ def for_paper(html: str, pieces: Any, level: int) -> LexborNode:
     root = _parsed(html)
     for element in reversed(root.css(_SCREEN_ONLY)):
         element.decompose()
-    root.unwrap_tags(["course-slider"])  # which leaves its still picture
+    root.unwrap_tags(["course-slider", "course-exercise"])  # which leaves a picture, or a stub
     for picture in root.css("img[loading]"):
         del picture.attrs["loading"]
     for step in (_show_all_tabs, _unfold, _link_to_players, _number_lines):

@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.linking.targets import targets_of
 from mkcourse.markup import nodes
 from mkcourse.views.learner.writer import LearnerWriter
-from mkcourse.views.writers.base import View, join_url
+from mkcourse.views.writers.base import TextWriter, View, join_url
 
 _MATHML = re.compile(r'<span class="katex"><span class="katex-mathml">.*?</math></span>', re.DOTALL)
 _WEB_ONLY = ("bibliography", "contents", "full_bibliography", "map", "review", "roadmap")
@@ -55,7 +54,8 @@ class BookWriter(LearnerWriter):
 
     def write_formula(self, node: nodes.Formula) -> str:
         """With words in place of its MathML, which a PDF's tags cannot hold."""
-        opening = f'<span class="katex" role="img" aria-label="{escape(node.plain())}">'
+        text = TextWriter(self.site, self.page).write_formula(node)
+        opening = f'<span class="katex" role="img" aria-label="{text}">'
         return _MATHML.sub(lambda _: opening, super().write_formula(node))
 
     def write_heading(self, node: nodes.Heading) -> str:
@@ -64,7 +64,7 @@ class BookWriter(LearnerWriter):
 
     def write_statement(self, node: nodes.Statement) -> str:
         if node.kind not in ("hint", "proof"):
-            self._topic = targets_of(self.site, self.page).of(node).name
+            self._topic = self.target(node).name
         return super().write_statement(node)
 
     def write_directive(self, node: nodes.Directive) -> str:
