@@ -35,7 +35,9 @@ def test_every_setting_and_key_is_documented():
     assert [
         key
         for key in KEYS
-        if not re.search(rf"\b{key}:", GUIDE["pages"] + GUIDE["teaching"] + GUIDE["schedule"] + GUIDE["book"])
+        if not re.search(
+            rf"\b{key}:", GUIDE["pages"] + GUIDE["teaching"] + GUIDE["schedule"] + GUIDE["book"]
+        )
     ] == []
 
 
