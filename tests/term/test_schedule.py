@@ -152,6 +152,23 @@ def test_this_week_and_the_next_deadline_move_on_without_a_reload(term, phone, h
     assert phone.evaluate("document.documentElement.scrollWidth") <= 320
 
 
+def test_the_home_page_counts_waiting_questions_and_is_light_until_there_are_some(term, tab, host):
+    address, asked = host(term.site), []
+    tab.on("request", lambda request: asked.append(request.url))
+    tab.goto(address, wait_until="networkidle")
+    assert tab.locator("course-review-count").is_hidden()
+    assert [url for url in asked if "fsrs" in url or "/questions/" in url] == []
+    tab.goto(f"{address}bark/")
+    for question, grade in zip(
+        tab.locator(".course-question").all(), ["Not yet", "Got it"], strict=True
+    ):
+        question.locator("summary").click()
+        question.get_by_role("button", name=grade).click()
+    tab.goto(address)
+    tab.get_by_role("link", name="1 question is waiting").click()
+    tab.get_by_text("Due today: 1").wait_for()
+
+
 @pytest.mark.parametrize(
     ("front_matter", "problem", "cause"),
     [

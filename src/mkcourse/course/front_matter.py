@@ -1,7 +1,7 @@
 """A page's front matter. Each key has one reader, in `READERS`."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -199,16 +199,30 @@ _BY_KIND = {("assignment", "due"): ("deadline", _date), ("deck", "date"): ("date
 _IF_UNREADABLE = {"status": "draft", "release": dates.NEVER, "solutions": dates.NEVER}
 
 
-def read_front_matter(span: SourceSpan | None, default_kind: str | None) -> FrontMatter:
-    if span is None:
+def _merged(spans: Sequence[SourceSpan]) -> tuple[dict[str, YamlValue], dict[str, Any]]:
+    """Their keys in lower case, and their plain data. Raises `InputError`."""
+    values: dict[str, YamlValue] = {}
+    data: dict[str, Any] = {}
+    for span in spans:
+        tree, plain = read_yaml(span.text, span.start)
+        more = {key.lower(): value for key, value in tree.mapping().items()}
+        for key in sorted(more.keys() & values.keys()):
+            message, hint = f"`{key}` is given twice.", "Keep one of the two."
+            raise InputError(BAD_YAML.at(more[key].location, message, hint))
+        values |= more
+        data |= plain or {}
+    return values, data
+
+
+def read_front_matter(spans: Sequence[SourceSpan], default_kind: str | None) -> FrontMatter:
+    """A notebook may have more than one span of it."""
+    if not spans:
         return FrontMatter(default_kind)
     try:
-        tree, data = read_yaml(span.text, span.start)
-        values = {key.lower(): value for key, value in tree.mapping().items()}
+        values, data = _merged(spans)
     except InputError as error:
         return FrontMatter(default_kind, release=dates.NEVER, findings=(error.finding,))
 
-    data = data or {}
     found: dict[str, Any] = {"kind": default_kind}
     findings = []
     ignored = set() if default_kind or "kind" in values else COURSE_PAGES_ONLY

@@ -10,7 +10,6 @@ from mkcourse.course.front_matter import FrontMatter, read_front_matter, split_f
 from mkcourse.course.project import Project
 from mkcourse.course.settings import Settings
 from mkcourse.course.source import PageSource, SourceSpan
-from mkcourse.course.yaml_tree import BAD_YAML
 from mkcourse.files import PAGE_MEGABYTES, read_text
 from mkcourse.findings import Finding, InputError
 from mkcourse.notebooks.display import is_removed
@@ -32,7 +31,7 @@ def read_markdown(project: Project, settings: Settings, path: str, uri: str) -> 
 def parse_markdown(
     project: Project, settings: Settings, path: str, uri: str, text: str
 ) -> Document:
-    kind = next((kind for glob, kind in settings.kinds.items() if fnmatch(uri, glob)), None)
+    kind = _default_kind(settings, uri)
     try:
         head, body = split_front_matter(text, path)
     except InputError as error:
@@ -40,11 +39,18 @@ def parse_markdown(
     notebook = Notebook(path, (Cell(1, "markdown", body.text, body.start),))
     if head:
         notebook = replace(notebook, front_matter=head.text, front_matter_start=head.start)
-    return make_document(project, uri, read_front_matter(head, kind), notebook)
+    return make_document(project, uri, read_front_matter([head] if head else [], kind), notebook)
 
 
-def notebook_document(project: Project, uri: str, notebook: Notebook) -> Document:
-    front = notebook_front_matter(notebook)
+def notebook_document(
+    project: Project, settings: Settings, uri: str, notebook: Notebook
+) -> Document:
+    """Its front matter is in its first cell, in its metadata, or in both."""
+    start = notebook.front_matter_start
+    spans = [SourceSpan(notebook.front_matter, start)] if start else []
+    spans += [SourceSpan(text, at) for text, at in notebook.metadata_keys]
+    is_assigned = _default_kind(settings, uri) == "assignment"
+    front = read_front_matter(spans, "assignment" if is_assigned else None)
     kind = "assignment" if front.kind == "assignment" else "notebook"
     front = replace(front, kind=kind, lead=_lead(notebook.cells))
     return make_document(project, uri, front, notebook)
@@ -58,24 +64,8 @@ def unreadable_document(path: str, uri: str, kind: str | None, finding: Finding)
     )
 
 
-def notebook_front_matter(notebook: Notebook) -> FrontMatter:
-    """The front matter in its first cell, with `status` and `release` from its metadata."""
-    start = notebook.front_matter_start
-    front = read_front_matter(SourceSpan(notebook.front_matter, start) if start else None, None)
-    for text, at in notebook.metadata_keys:
-        more = read_front_matter(SourceSpan(text, at), None)
-        findings = [*front.findings, *more.findings]
-        for key in ("status", "release"):
-            if getattr(front, key) and getattr(more, key) and key in front.locations:
-                findings.append(BAD_YAML.at(at, f"`{key}` is given twice.", "Keep one of the two."))
-        front = replace(
-            front,
-            status=more.status or front.status,
-            release=more.release or front.release,
-            locations={**front.locations, **more.locations},
-            findings=tuple(findings),
-        )
-    return front
+def _default_kind(settings: Settings, uri: str) -> str | None:
+    return next((kind for glob, kind in settings.kinds.items() if fnmatch(uri, glob)), None)
 
 
 def _lead(cells: Sequence[Cell]) -> SourceSpan | None:

@@ -48,7 +48,9 @@ def _read_notebooks(
             documents[path] = unreadable_document(path, uri, "notebook", error.finding)
         else:
             runs = notebook.execute and not settings.saved_outputs(path)
-            documents[path] = notebook_document(project, uri, replace(notebook, execute=runs))
+            documents[path] = notebook_document(
+                project, settings, uri, replace(notebook, execute=runs)
+            )
     return documents
 
 
