@@ -100,6 +100,16 @@ def serve():
         served.stop()
 
 
+def test_it_reloads_when_solutions_are_published(course, serve):
+    served = serve(course.write({"docs/a.md": ""}))
+    moment = int(time.time()) + 3
+    typed = time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(moment))
+    course.write({"docs/a.md": page("??? solution\n\n    birch", solutions=typed)})
+    with served.browser("a/") as texts:
+        eventually(lambda: "birch" in texts.get("a/", "") and "Not published" not in texts["a/"])
+    assert time.time() >= moment
+
+
 def test_it_follows_every_source_and_survives_every_mistake(course, serve):
     course.write({"docs/a.md": lesson("A", "birch [@oak]"), "refs.bib": BIB, "docs/b.md": "[[no]]"})
     served = serve(course)
