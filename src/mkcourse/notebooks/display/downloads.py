@@ -12,8 +12,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
+from mkcourse.findings import Location
 from mkcourse.notebooks.display.tags import is_removed
 from mkcourse.notebooks.hiding import is_code_withheld
+from mkcourse.notebooks.imports import HELPERS, imported
 from mkcourse.notebooks.model import Cell, Notebook, Run
 from mkcourse.notebooks.private_code import learner_copy, public_inputs
 
@@ -39,10 +41,11 @@ def download(
     `visible` has the visibilities of the cells that the reader may see.
     """
     cells = [cell if cell.visibility in visible else _stub(cell) for cell in notebook.cells]
-    cells = _without_unneeded([cell for cell in cells if cell.visibility in visible or cell.stub])
+    cells = [cell for cell in cells if cell.visibility in visible or cell.stub]
+    cells = _without_unneeded([cell for cell in cells if not cell.is_inline])
     path = PurePosixPath(notebook.path).with_suffix(".ipynb")
-    document = _document(notebook, cells, markdown)
-    needed = public_inputs(notebook, run, root, visible)
+    needed = public_inputs(notebook, run, root, visible) & _read_by(cells, run, root)
+    document = _document(notebook, [*_finding_helpers(notebook, needed), *cells], markdown)
     files = {
         name: _code_alone(name, _content(name, file, shows_solutions_in(name)))
         for name, file in _files(root, needed - {notebook.path, str(path)})
@@ -73,6 +76,23 @@ def _without_unneeded(cells: list[Cell]) -> list[Cell]:
             used.update(re.findall(r"\w+", cell.code))
         kept.append(cell)
     return kept[::-1]
+
+
+def _read_by(cells: list[Cell], run: Run, root: Path) -> frozenset[str]:
+    """Code that is left out leaves its data out too. Python reads a shared module only once."""
+    code = "\n".join(cell.code for cell in cells if cell.kind == "code")
+    own = (run.inputs.get(number, ()) for number in (0, *(cell.number for cell in cells)))
+    return imported(root, code, frozenset[str]().union(*run.inputs.values())).union(*own)
+
+
+def _finding_helpers(notebook: Notebook, needed: Collection[str]) -> list[Cell]:
+    """A first cell that lets Python import from `notebooks/`, as it could in the build."""
+    folder = posixpath.dirname(notebook.path)
+    helpers = [name for name in needed if name.startswith(f"{HELPERS}/") and name.endswith(".py")]
+    if notebook.language != "python" or all(name.startswith(f"{folder}/") for name in helpers):
+        return []
+    code = f'import sys\n\nsys.path.append("{posixpath.relpath(HELPERS, folder or ".")}")'
+    return [Cell(-1, "code", code, Location(notebook.path), code=code)]
 
 
 def _document(notebook: Notebook, cells: list[Cell], markdown: Mapping[int, str]) -> bytes:

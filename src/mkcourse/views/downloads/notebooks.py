@@ -1,19 +1,17 @@
-"""A notebook's download, with its prose as this audience reads it on the page."""
+"""The download of a notebook, or of a page that has cells."""
 
-import base64
 import posixpath
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from mkcourse.cache import digest
 from mkcourse.course.documents import MARKDOWN_SUFFIXES
 from mkcourse.course.listing import is_backup
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.notebooks.display import download
 from mkcourse.notebooks.model import Run
-from mkcourse.views.writers.portable import JupyterWriter, attachment_type
+from mkcourse.views.downloads.as_notebook import as_notebook, has_download
 
 
 class Download(NamedTuple):
@@ -33,8 +31,7 @@ def download_at(site: Site, uri: str) -> bytes | None:
 
 def _pages_by_stem(site: Site) -> dict[str, Page]:
     """Downloadable pages, by the download's path without its suffix, which is not known yet."""
-    pages = (page for page in site.pages if page.is_notebook)
-    pages = (page for page in pages if site.documents[page.path].is_read)
+    pages = (page for page in site.pages if has_download(site, page))
     return {_beside(page, PurePosixPath(page.path).stem): page for page in pages}
 
 
@@ -55,39 +52,17 @@ def _downloads(site: Site) -> dict[Page, Download]:
 
 
 def _build_download(site: Site, page: Page) -> Download:
-    document, writer = site.documents[page.path], JupyterWriter(site, page)
-    notebook, cells = document.notebook, site.rendered[page.path].cells
-    written = {
-        cell.number: str(writer.write(stub + parts))
-        for cell, (stub, parts) in zip(document.outer_cells, cells, strict=True)
-        if cell.kind == "markdown"
-    }
-    if references := site.citations.style.references(site.citations.keys_on(page)):
-        written[0] = str(writer.html.references(references))
-    markdown = site.cache.remember(digest("markdown", repr(written)), lambda: _convert(written))
-
-    folder, attachments, unattached = posixpath.dirname(page.path), {}, {}
-    for name, data in writer.pictures.items():
-        if media_type := attachment_type(name):
-            attachments[name] = {media_type: base64.b64encode(data).decode()}
-        else:
-            unattached[f"{folder}/{writer.picture_url(name)}"] = data
+    flat = as_notebook(site, page)
     name, content = download(
-        replace(notebook, cells=tuple(replace(c, attachments=attachments) for c in notebook.cells)),
-        _without_private_inputs(site, document.run),
-        markdown,
+        flat.notebook,
+        _without_private_inputs(site, site.documents[page.path].run),
+        flat.markdown,
         site.project.root,
         visible=site.readers_see(page),
         shows_solutions_in=site.privacy.shows_solutions_in,
-        extra_files=unattached,
+        extra_files=flat.files,
     )
     return Download(_beside(page, name), content)
-
-
-def _convert(written: dict[int, str]) -> dict[int, str]:
-    from mkcourse.views.downloads.markdown import to_markdown
-
-    return {number: text for number, html in written.items() if (text := to_markdown(html))}
 
 
 def _without_private_inputs(site: Site, run: Run) -> Run:

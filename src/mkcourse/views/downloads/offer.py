@@ -8,6 +8,7 @@ from mkcourse.course.kinds import NUMBERED_KINDS
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Embed
+from mkcourse.views.downloads.as_notebook import has_download
 from mkcourse.views.downloads.colab import colab_url
 from mkcourse.views.downloads.notebooks import notebook_download
 from mkcourse.views.writers.base import Writer
@@ -23,12 +24,12 @@ class Offer(NamedTuple):
 def notebook_offer(writer: Writer) -> Offer | None:
     site, page = writer.site, writer.page
     document = site.documents[page.path]
-    if not page.is_notebook or not document.is_read:
+    if not has_download(site, page):
         return None
     return Offer(
         download=writer.url(quote(notebook_download(site, page).uri)),
         colab=colab_url(site, page),
-        is_saved=document.run.state == "saved",
+        is_saved=document.run.state == "saved" and page.is_notebook,
         users=site.derived(_users).get(page, []),
     )
 

@@ -14,8 +14,11 @@ from mkcourse.linking.urls import InternalUrl
 from mkcourse.markup import nodes
 from mkcourse.markup.math.definitions import DEFINES
 from mkcourse.markup.nodes import strip_tags
+from mkcourse.markup.placeholders import CLOSE, OPEN
 from mkcourse.views.writers.base import TextWriter, Writer, join_url
 from mkcourse.views.writers.tex import Macros, standalone_formulas, with_numbers
+
+CELL_MARK = f"{OPEN}cell {{}}{CLOSE}"  # where a nested cell stood, with its number
 
 WrittenChoice = tuple[Markup, bool, Markup]  # its text, whether it is right, and its feedback
 
@@ -105,6 +108,9 @@ class AnkiWriter(PortableWriter):
 
 
 class JupyterWriter(PortableWriter):
+    def write_code_cell(self, node: nodes.CodeCell) -> str:
+        return str(self.html.value(CELL_MARK.format(node.number), True))
+
     def write_formula(self, node: nodes.Formula) -> str:
         return str(self.html.tex(self.tex(node), node.display))
 
