@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,9 +54,7 @@ def init(folder: Path) -> None:
 @main.command()
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option(
-    "--no-execute", is_flag=True, help="Run no notebook; use cached runs where they hold."
-)
+@click.option("--no-execute", is_flag=True, help="Run no code; use cached runs where they hold.")
 @click.option("--external", is_flag=True, help="Also check outside links and DOIs.")
 @click.option("--slides", is_flag=True, help="Also find slides that overflow, in Chromium.")
 @config_option
@@ -91,6 +90,35 @@ def check(
     else:
         click.echo(reports.as_text(findings, SourceLines(site)))
     sys.exit(int(fails(findings, strict=strict or site.project.is_strict)))
+
+
+@main.command()
+@click.argument(
+    "paths",
+    nargs=-1,
+    required=True,
+    metavar="PATH...",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+@config_option
+def record(paths: tuple[Path, ...], config_file: Path | None) -> None:
+    """Run these notebooks or pages, and store their outputs for builds to publish."""
+    from mkcourse.checks.reports import as_text
+    from mkcourse.checks.source_lines import SourceLines
+    from mkcourse.execute.recordings import recording_of
+    from mkcourse.hook.loading import load_course
+    from mkcourse.pipeline.recording import notebook_at
+
+    course = load_course(config_file, "instructor", execute=False)
+    with closing(course.pipeline) as pipeline:
+        for notebook in [notebook_at(course.site, path) for path in paths]:
+            run = pipeline.runner.record(notebook)
+            if run.findings:
+                click.echo(as_text(run.findings, SourceLines(course.site)))
+            if run.state == "failed":
+                click.echo(f"{notebook.path} failed, so nothing was recorded for it.")
+                sys.exit(1)
+            click.echo(f"Recorded {notebook.path}. Commit {recording_of(notebook.path)}.")
 
 
 @main.command()

@@ -51,7 +51,7 @@ def notebook_document(
     spans += [SourceSpan(text, at) for text, at in notebook.metadata_keys]
     is_assigned = _default_kind(settings, uri) == "assignment"
     front = read_front_matter(spans, "assignment" if is_assigned else None)
-    kind = "assignment" if front.kind == "assignment" else "notebook"
+    kind = front.kind if front.kind in ("assignment", "lesson") else "notebook"
     front = replace(front, kind=kind, lead=_lead(notebook.cells))
     return make_document(project, uri, front, notebook)
 

@@ -43,6 +43,11 @@ class Batch:
             self._rerun_stale(programs, latest)
             return latest
 
+    def run_once(self, programs: Sequence[Program]) -> list[Record]:
+        """Runs each in turn, whatever the cache holds and whatever changes meanwhile."""
+        with self._progress:
+            return [self._execute(program)[1] for program in programs]
+
     def _rerun_stale(self, programs: Sequence[Program], latest: dict[str, Record]) -> None:
         """Reruns notebooks whose inputs changed meanwhile, by another notebook or by the author."""
         last_tried: dict[str, tuple[set[str], str]] = {}

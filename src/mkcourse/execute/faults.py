@@ -12,8 +12,8 @@ from mkcourse.execute.program import Program, Step
 from mkcourse.files import OVER_LIMIT
 from mkcourse.findings import Finding, Location, Rule
 
-CELL_FAILED = Rule("cell-failed", "error", "A notebook's cell raises an error, or asks for input.")
-CELL_TIMEOUT = Rule("cell-timeout", "error", "A notebook's cell runs for longer than `timeout`.")
+CELL_FAILED = Rule("cell-failed", "error", "A cell raises an error, or asks for input.")
+CELL_TIMEOUT = Rule("cell-timeout", "error", "A cell runs for longer than `timeout`.")
 KERNEL_DIED = Rule("kernel-died", "error", "A notebook's kernel ends in the middle of a cell.")
 NO_KERNEL = Rule("no-kernel", "error", "A notebook's kernel is not installed, or does not start.")
 DID_NOT_RAISE = Rule("cell-did-not-raise", "warning", "A `raises-exception` cell raises nothing.")
@@ -21,7 +21,7 @@ UNSTABLE_INPUTS = Rule(
     "unsettled-notebook", "error", "A notebook's inputs change each time it runs."
 )
 
-OPT_OUT = "To publish its saved outputs, set `mkcourse: {execute: false}` in its metadata."
+OPT_OUT = "To run it only once, where you can, store its outputs with `mkcourse record`."
 FRAME = re.compile(r"\s*(?:Cell In ?\[(\d+)\], line |File (\S.*?):)(\d+)")
 CURRENT_LINE = re.compile(r"^-*> *\d+ (.*)", re.MULTILINE)
 FRAMES_SHOWN = 4
@@ -76,16 +76,20 @@ def in_reply(index: int, step: Step, reply: dict[str, Any], root: Path) -> Fault
     value = scrub(unstyle(str(reply.get("evalue", ""))), root)[:MESSAGE_CHARACTERS]
     message = "\n".join([f"{name}: {value}".removesuffix(": "), *frames])
     hint = "Fix the cell, or tag it `raises-exception` if the error is the lesson."
+    if step.cell.is_inline:
+        hint = "An inline value is one expression, and can use what the cells above it define."
     if name == "StdinNotImplementedError":
         message = "This cell waits for typed input, and a build has nobody to type it."
         hint = "Set the value in the code, or tag the cell `skip-execution`."
     elif name == "ModuleNotFoundError":
         hint = (
             "Install its package with pip, add it to requirements.txt, and save or build again. "
-            "A helper of your own belongs beside the notebook."
+            "A helper of your own belongs beside this file, or in `notebooks/`."
         )
     elif name == "FileNotFoundError":
-        hint = "A notebook runs in its own folder, so write the file's path from there."
+        hint = (
+            "Code runs in the folder of its page or notebook, so write the file's path from there."
+        )
     elif step.is_probe:
         hint = "This came from reading the cell for an embed or a slider: check its `#|` options."
     return Fault(CELL_FAILED, message, hint, index, line)
@@ -107,7 +111,7 @@ def too_much_output(step: int, megabytes: int) -> Fault:
 
 
 def no_kernel(reason: str) -> Fault:
-    message = f"This notebook's kernel did not start: {reason.rstrip('.')}."
+    message = f"The kernel did not start: {reason.rstrip('.')}."
     return Fault(NO_KERNEL, message, f"See `jupyter kernelspec list`. {OPT_OUT}")
 
 

@@ -1,4 +1,4 @@
-"""The package's entry point: gives a notebook's `Run`, from the cache or from a kernel."""
+"""The package's entry point: gives a notebook's `Run`, recorded, cached or from a kernel."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,12 +9,15 @@ from mkcourse.execute.fingerprints import Subject
 from mkcourse.execute.launchers import Launchers
 from mkcourse.execute.outputs import fingerprint, tidy
 from mkcourse.execute.program import Program
+from mkcourse.execute.recordings import recorded_run, recording_of, write_recording
 from mkcourse.execute.records import Records
 from mkcourse.notebooks.imports import HELPERS, imported
 from mkcourse.notebooks.model import Notebook, Output, Run
 
 if TYPE_CHECKING:
     from mkcourse.execute.batch import Batch
+
+RECORDING_SECONDS = 20 * 24 * 3600  # about the longest that a poll of sockets can wait
 
 
 class Runner:
@@ -32,6 +35,8 @@ class Runner:
         return {notebook.path: self.cached(notebook, known) for notebook in notebooks}
 
     def cached(self, notebook: Notebook, known: dict[Subject, str] | None = None) -> Run | None:
+        if self._is_recorded(notebook):
+            return recorded_run(notebook, self._records.fingerprinter)
         if not notebook.execute:
             return _saved_run(notebook, self._root)
         runs = []
@@ -53,7 +58,11 @@ class Runner:
 
         from mkcourse.execute.batch import Batch, Stopped
 
-        to_run = {each.path: Program.all_of(each) for each in notebooks if each.execute}
+        to_run = {
+            each.path: Program.all_of(each)
+            for each in notebooks
+            if each.execute and not self._is_recorded(each)
+        }
         programs = [program for path in sorted(to_run) for program in to_run[path]]
         batch = Batch(self._records, self._launchers, self._timeout, progress)
         self._batches.add(batch)
@@ -71,6 +80,22 @@ class Runner:
         finally:
             self._batches.discard(batch)
         return {path: runs[path] for path in cached}
+
+    def record(self, notebook: Notebook) -> Run:
+        """Runs it with no time limit and, unless it fails, writes its recording."""
+        from mkcourse.execute.batch import Batch
+
+        programs = Program.all_of(notebook)
+        batch = Batch(self._records, self._launchers, RECORDING_SECONDS, show_progress=True)
+        records = list(zip(programs, batch.run_once(programs), strict=True))
+        run = _combined([record.as_run(program) for program, record in records])
+        if run.state != "failed":
+            found = [(program, record.dependencies) for program, record in records]
+            write_recording(notebook, run, found, self._root)
+        return run
+
+    def _is_recorded(self, notebook: Notebook) -> bool:
+        return (self._root / recording_of(notebook.path)).is_file()
 
     def close(self) -> None:
         """Ends every kernel. A `run` under way gives failures that are not remembered."""

@@ -118,10 +118,12 @@ class LinkedCourse:
         return course.find(reference.name) if reference.name else course.pages.get(reference.base)
 
     def notebook_of(self, embed: Embed, page: Page) -> Page | None:
-        """The page whose output it shows: the notebook that it names, or else its own page."""
+        """The page whose output it shows: the notebook or page that it names, or else its own."""
         if not embed.notebook:
             return page if self.documents[page.path].has_code else None
-        found = self.course.notebook_candidates(embed.notebook)
+        found = self.course.notebook_candidates(embed.notebook) or [
+            p for p in self.course.candidates(embed.notebook) if self.documents[p.path].has_code
+        ]
         return found[0] if len(found) == 1 else None
 
     def embedded(self, embed: Embed, page: Page) -> Embedded | None:

@@ -81,4 +81,4 @@ class Run:
     written: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
     fingerprint: str = ""  # of the outputs
-    state: Literal["ran", "saved", "failed", "waiting"] = "ran"
+    state: Literal["ran", "recorded", "saved", "failed", "waiting"] = "ran"

@@ -198,12 +198,12 @@ def _cell(raw: dict[str, Any], number: int, start: Location, findings: list[Find
     findings += faults
     tags = tags_of(_mapping(raw, "metadata")) | tags_of(options)
     attachments = {name: _whole(data) for name, data in _mapping(raw, "attachments").items()}
-    outputs = tuple(map(_output, raw.get("outputs") or ()))
+    outputs = tuple(map(read_output, raw.get("outputs") or ()))
     ids = tuple(str(holder["id"]) for holder in (raw, _mapping(raw, "metadata")) if "id" in holder)
     return Cell(number, kind, source, start, tags, options, code, attachments, outputs, ids)
 
 
-def _output(raw: Output) -> Output:
+def read_output(raw: Output) -> Output:
     match raw:
         case {"output_type": "stream", "name": str(), "text": text}:
             return raw | {"text": "".join(text)}

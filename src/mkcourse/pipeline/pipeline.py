@@ -21,6 +21,7 @@ from mkcourse.course.readers import (
 )
 from mkcourse.course.settings import read_settings
 from mkcourse.course.words import read_words
+from mkcourse.execute.recordings import unused_recordings
 from mkcourse.execute.runner import Runner
 from mkcourse.linking.linked_course import learners_see
 from mkcourse.linking.site import Site
@@ -95,6 +96,7 @@ class Pipeline:
         figures = (uri for each in documents.values() for uri in each.display.files)
         book = [BOOK_PDF] if settings.pdf_downloads else []
         findings = (*settings.findings, *self._word_findings, *listing.findings)
+        findings += tuple(unused_recordings(project.root, runs))
         return Site(
             project=project,
             settings=settings,

@@ -15,7 +15,7 @@ show_code: Show the code
 show_output: Show the output
 show_all_lines: All {count} lines
 needs_jupyter: Download the notebook to see this interactive output.
-undescribed_figure: A figure drawn by the notebook's code
+undescribed_figure: A figure drawn by code
 
 # Citations and references
 bib_and: and
@@ -226,6 +226,8 @@ solutions_date: Solutions
 # A notebook's page
 download_notebook: Download
 download_with_files: Download with its files
+page_code: Code
+download_page: Download as a notebook
 open_in_colab: Open in Colab
 saved_outputs: These outputs were saved by the author. The notebook was not run when this site was built.
 used_in: Used in

@@ -11,6 +11,7 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkcourse.course.project import NOTEBOOKS, Project
+from mkcourse.execute.recordings import RECORDED
 from mkcourse.hook.config_errors import config_files
 from mkcourse.hook.failures import is_course_code
 from mkcourse.hook.internals import forget_hooks
@@ -37,7 +38,7 @@ class Sources:
         inputs = {*site.documents, *bib_files(site.project, settings, site.documents), "refs.bib"}
         inputs.update(*(document.includes for document in site.documents.values()))
         inputs.update(*(each.run.watched for each in site.documents.values()))
-        trees = filter(None, [site.project.docs, NOTEBOOKS, settings.bib_dir])
+        trees = filter(None, [site.project.docs, NOTEBOOKS, RECORDED, settings.bib_dir])
         files = {*site.files, *linked, settings.csl_file}
         return cls(
             tuple(Path(_absolute(root, path)) for path in trees),

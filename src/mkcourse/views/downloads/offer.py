@@ -29,7 +29,7 @@ def notebook_offer(writer: Writer) -> Offer | None:
     return Offer(
         download=writer.url(quote(notebook_download(site, page).uri)),
         colab=colab_url(site, page),
-        is_saved=document.run.state == "saved" and page.is_notebook,
+        is_saved=document.run.state in ("recorded", "saved") and page.is_notebook,
         users=site.derived(_users).get(page, []),
     )
 

@@ -10,6 +10,7 @@ from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Parts
 from mkcourse.markup.slides.nodes import ZONES, Deck, Slide
 from mkcourse.views import assets
+from mkcourse.views.downloads.offer import notebook_offer
 from mkcourse.views.downloads.pdfs import deck_pdf_url
 from mkcourse.views.slides import derived
 from mkcourse.views.writers.base import View, Writer
@@ -36,6 +37,7 @@ def write_deck(site: Site, page: Page, directives: Mapping[str, View]) -> Markup
         "deck/slides.html",
         deck=deck,
         slides=[framed(number, slide) for number, slide in enumerate(slides, 1)],
+        offer=notebook_offer(writer),
         styles=_style_sheets(writer),
         pdf=deck_pdf_url(writer),
         back_href=writer.url(back.url if back else site.project.url_of("index.md")),
