@@ -41,7 +41,7 @@ $$x^`{python} base` = `{python} "5%"` + `{python} Latex(r"$\alpha$")`$$
 | ---- |
 | `{python} 1 \| 2` |
 
-[A link](https://example.org/`{python} base`) and ![`{python} base` dots](dots.svg).
+[Link `{python} base`](https://example.org/) and ![`{python} base` dots](dots.svg).
 
 1.  An item
 
@@ -196,7 +196,7 @@ def test_a_value_is_text_unless_it_says_otherwise(built):
     assert "strong" in [each.text() for each in article.css("p strong")]
     assert article.css_first("annotation").text() == r"x^{20} = {\text{5\%}} + {\alpha}"
     assert article.css_first("td").text() == "3"
-    assert article.css_first("a[href='https://example.org/20']")
+    assert article.css_first("a[href='https://example.org/']").text() == "Link 20"
     assert article.css_first("img[alt='20 dots']")
     assert "After 20 steps" in article.css_first("h2#after-base-steps").text()
 
@@ -262,7 +262,7 @@ def test_editing_prose_runs_nothing_and_editing_data_does(course):
 def test_faults_are_reported_at_their_lines(course):
     pages = {
         "a": "> ```{python}\n> #| echo: false\n> x = 1\n> y = x / 0\n> ```",
-        "b": "- One\n- Two: `{python} print()`",
+        "b": "- [One](https://example.org/`{python} 1`)\n- Two: `{python} print()`",
         "c": "```{r setup, echo=FALSE}\n1\n```\n\n```{python}\nnever closed",
         "d": "```box\ntitle: It is `{python} 1`\n```",
         "e": '```{python}\nx = 1\n--8<-- "code.txt"\n```',
@@ -272,6 +272,7 @@ def test_faults_are_reported_at_their_lines(course):
     assert course.write({"code.txt": "x += 1\nx.nothing\n"}).problems() == [
         "cell-failed code.txt:2",
         "cell-failed docs/a.md:6",
+        "misplaced-value docs/b.md:3",
         "no-inline-value docs/b.md:4",
         "bad-cell docs/c.md:3",
         "bad-cell docs/c.md:7",
@@ -288,9 +289,9 @@ def test_code_can_be_left_unrun(course):
 
 
 def test_the_audit_knows_what_a_private_cell_prints(course):
-    cell = '```{python}\n    print("the third ring".upper(), "closes the whole chain".upper())\n    ```'
+    cell = '```{python}\n    print(*"chain whole the closes ring third the".split()[::-1])\n    ```'
     course.write({"docs/a.md": f"# A\n\n??? solution\n\n    {cell}\n"})
-    course.write({"said": "THE THIRD RING CLOSES THE WHOLE CHAIN"})
+    course.write({"said": "the third ring closes the whole chain"})
     hook = "import shutil\ndef on_post_build(config):\n    shutil.copy('said', config.site_dir)\n"
     course.write({"hooks/copy.py": hook}).configure(hooks=["hooks/course.py", "hooks/copy.py"])
     assert course.problems() == ["leak docs/a.md:6"]

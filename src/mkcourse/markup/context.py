@@ -40,6 +40,7 @@ class ParseContext:
     roles: dict[int, str] = field(default_factory=dict)  # of the headings in force, by level
     github_anchors: Counter[str] = field(default_factory=Counter)
     private_lines: dict[Location, Visibility] = field(default_factory=dict)
+    placed_code: set[int] = field(default_factory=set)  # the numbers of nested cells and values
     _last_suffix: Counter[str] = field(default_factory=Counter)  # of each id that was wanted again
 
     @property

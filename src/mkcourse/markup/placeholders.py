@@ -61,11 +61,13 @@ class Placeholders:
         return PLACEHOLDER.sub(lambda m: m[0] * (self._held[int(m[1])].shape != "comment"), text)
 
     def with_raw_html(self, html: str) -> str:
-        """Puts back the tags and elements that were typed as HTML."""
+        """Puts back the tags and elements that were typed as HTML, and values in attributes."""
         pieces = []
         for text, held, in_tag in self._split(wake(html)):
             if held and held.shape == "html":
                 text = escape(held.typed) if in_tag else "".join(map(str, held.make()))
+            elif held and held.shape == "value" and in_tag:
+                text = escape(plain(held.make()))
             pieces.append(text)
         return "".join(pieces)
 
@@ -86,9 +88,6 @@ class Placeholders:
         for piece, held, in_tag in self._split(html):
             if not held:
                 text.append(piece)
-                continue
-            if in_tag and held.shape == "value":
-                text.append(escape(plain(held.make())))
                 continue
             if in_tag and not isinstance(held.node, Url):
                 text.append(escape(held.typed) * (held.shape != "comment"))

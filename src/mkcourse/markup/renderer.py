@@ -8,6 +8,7 @@ from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.files import OVER_LIMIT
 from mkcourse.findings import Finding, InputError, Location
 from mkcourse.markup import nodes
+from mkcourse.markup.cells import misplaced_values
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.converter import Converter
 from mkcourse.markup.dialect import Dialect, short_name
@@ -59,6 +60,7 @@ class Renderer:
             for label, (output, caption) in page_source.embeds.items()
         }
 
+        context.findings += misplaced_values(context)
         found = [pair for parts in chain(*fields.values(), *cells) for pair in walk(parts)]
         claim_labels(context, found)
         # These are among the nodes of the pages that embed them, and not of this one.

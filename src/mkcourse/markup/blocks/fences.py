@@ -12,7 +12,7 @@ from mkcourse.course.yaml_tree import read_yaml
 from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.cards import CARDS
-from mkcourse.markup.cells import FENCE_INFO, cell_parts, not_run
+from mkcourse.markup.cells import FENCE_INFO, cell_parts, not_run, place
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.diagrams import write_diagram
 from mkcourse.markup.labels import ATTRIBUTE
@@ -47,9 +47,7 @@ def write_fence(
     """Renders a fence of code, math or YAML, and returns the placeholder for its HTML."""
     at, name = source[fence.start].location, "".join(fence.info.split()[:1])
     if header := FENCE_INFO.match(fence.info):
-        return _write_cell(
-            context, fence, int(header["number"] or 0), source[fence.start : fence.end]
-        )
+        return _write_cell(context, fence, header["number"], source[fence.start : fence.end])
     if not is_closed(fence):
         hint = _CLOSE_IT.format(fence.markup)
         context.report(UNCLOSED_FENCE.at(at, "This code is never closed.", hint))
@@ -69,16 +67,16 @@ def write_fence(
     return context.stash.hold(Placeholder(fence.text.removesuffix("\n"), at, make, "block"))
 
 
-def _write_cell(context: ParseContext, fence: Block, number: int, lines: Sequence[Line]) -> str:
+def _write_cell(context: ParseContext, fence: Block, number: str, lines: Sequence[Line]) -> str:
     """Code that was not run is left out, since its options may have hidden it."""
     at = lines[0].location
-    if not (span := context.page_source.nested.get(number)):
+    if not (span := place(context, number)):
         context.report(_why_not_run(fence, at))
         return ""
     is_enclosed = at in context.private_lines
     if span.visibility != "public" and not span.stub and not is_enclosed:
         context.private_lines |= {line.location: span.visibility for line in lines}
-    make = partial(cell_parts, context, number, is_enclosed=is_enclosed)
+    make = partial(cell_parts, context, int(number), span, is_enclosed=is_enclosed)
     return context.stash.hold(Placeholder("", at, make, "block"))
 
 

@@ -42,7 +42,7 @@ def download(
     """
     cells = [cell if cell.visibility in visible else _stub(cell) for cell in notebook.cells]
     cells = [cell for cell in cells if cell.visibility in visible or cell.stub]
-    cells = _without_unneeded([cell for cell in cells if not cell.is_inline])
+    cells = _without_unneeded([cell for cell in cells if not cell.parent])
     path = PurePosixPath(notebook.path).with_suffix(".ipynb")
     needed = public_inputs(notebook, run, root, visible) & _read_by(cells, run, root)
     document = _document(notebook, [*_finding_helpers(notebook, needed), *cells], markdown)

@@ -15,7 +15,7 @@ from mkcourse.notebooks.display.kernel.report import MEDIA_TYPE
 from mkcourse.notebooks.display.outputs import CellOutput, choose_forms
 from mkcourse.notebooks.display.probes import SLIDER_LINE
 from mkcourse.notebooks.display.redaction import redacted
-from mkcourse.notebooks.display.tags import is_output_removed, is_removed
+from mkcourse.notebooks.display.tags import as_asked, is_output_removed, is_removed
 from mkcourse.notebooks.model import Cell, Notebook, Output, Run
 from mkcourse.web.templating import Templates
 
@@ -105,6 +105,7 @@ def _cache_key(cell: Cell) -> tuple[object, ...]:
         cell.language,
         cell.source if cell.kind == "code" else "",
         sorted(cell.tags),
+        cell.options,
         cell.visibility,
         cell.stub,
         cell.attachments,
@@ -149,7 +150,7 @@ class _CellRenderer:
 
     def _visible_outputs(self, outputs: Sequence[Output]) -> list[CellOutput]:
         """The outputs to show, with each image's HTML as its `text`."""
-        kept = [each for each in outputs if not is_output_removed(self.cell, each)]
+        kept = [as_asked(self.cell, o) for o in outputs if not is_output_removed(self.cell, o)]
         try:
             visible = list(choose_forms(kept))
         except BadImage:

@@ -20,7 +20,9 @@ _FOLD = re.compile(r"^[ >]*<(/?)details>$")
 
 
 class FlatNotebook(NamedTuple):
-    """`notebook` still has its private cells and inline values, which `download` leaves out."""
+    """`notebook` still has its private cells, and as nested ones those that the page does not
+    show as cells. `download` leaves both out, with the data that only they read.
+    """
 
     notebook: Notebook
     markdown: Mapping[int, str]  # the text of each Markdown cell, and under 0 of a closing one
@@ -51,7 +53,7 @@ def as_notebook(site: Site, page: Page) -> FlatNotebook:
                     code = cell.code if cell.visibility in site.readers_see(page) else cell.stub
                     markdown[number] = f"````{cell.language}\n{code}\n````"
                     cell = replace(cell, kind="markdown")
-                cells.append(cell)
+                cells.append(replace(cell, parent=0))
             cells.append(replace(outer, number=next(unused)) if number else outer)
             markdown |= {cells[-1].number: text} if text else {}
     cells += nested.values()
