@@ -106,6 +106,10 @@ def scaled(x):
     return x * 31337
     ### END SOLUTION
 ```
+
+```{python}
+animal = open("animal.txt").read()  # SOLUTION
+```
 """
 DECK = """
 ## Sum `{python} 1 + 1`
@@ -172,6 +176,7 @@ def built(tmp_path_factory):
         "docs/dots.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
         "docs/base.txt": "20",
         "docs/kept.txt": "zebra",
+        "docs/animal.txt": "zebra",
         "marks.txt": "71 Ada",
         "notebooks/helper.py": "STEP = 7\n",
         "notebooks/n.ipynb": notebook("n = 3", ("markdown", "# N\n\nIt is `{python} n`."), "n = 4"),
@@ -242,7 +247,7 @@ def test_a_page_downloads_as_a_notebook_that_runs(built, tmp_path):
     command = [sys.executable, "-c", "\n".join(sources["code"])]
     printed = subprocess.check_output(command, cwd=tmp_path / "1-a/docs", text=True)
     assert printed == "total 27\nincluded 20\nnext 21\n"
-    assert "YOUR CODE HERE" in sources["code"][-1]
+    assert "YOUR CODE HERE" in sources["code"][-2]
     assert sources["markdown"][0] == "# Lesson 1. A"
     assert any(text.startswith("Under the cell.") for text in sources["markdown"])
     assert all(text.count("<details>") == text.count("</details>") for text in sources["markdown"])

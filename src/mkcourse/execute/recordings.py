@@ -129,6 +129,8 @@ def _digest(step: Step) -> str:
     """Of all that decides a cell's outputs. Its label, caption and most of its tags do not."""
     cell = step.cell
     how = [cell.language, cell.is_inline, step.may_raise, str(cell.options.get("slider", ""))]
+    if cell.exercise or "setup" in cell.tags:  # an exercise's proof depends on each cell's part
+        how += [cell.visibility, "setup" in cell.tags]
     return digest(json.dumps(how), cell.code.strip())
 
 

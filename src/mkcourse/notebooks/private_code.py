@@ -18,6 +18,9 @@ _LANGUAGES = {".py": "python", ".pyx": "python", ".r": "r"} | dict.fromkeys(
 )
 _DATA = (".csv", ".tsv", ".json", ".jsonl", ".svg", ".map", ".min.js")  # which may quote markers
 _SOLUTION_BLOCK = re.compile(r"(?:\?\?\?|!!!)\+? *solution\b|class=\W?solution\b", re.IGNORECASE)
+_FOLDED_SOLUTION = re.compile(
+    r"^([ \t>]*+)(?:\?\?\?|!!!)\+? *solution\b.*(?:\n(?:\1[ \t].*|[ \t>]*$))*+", re.I | re.M
+)
 _LARGEST_TEXT = 50_000_000  # bytes, as for a notebook
 
 
@@ -33,7 +36,11 @@ def public_inputs(
     needed = {path for n, paths in run.inputs.items() if n not in numbers for path in paths}
     texts = [(c.kind, c.stub if c.number in numbers else c.source) for c in notebook.cells]
     code = "\n".join(text for kind, text in texts if kind == "code")
-    prose = (learner_prose(t, _nowhere).text for kind, t in texts if kind == "markdown")
+    # The code that is nested in Markdown is among its lines, but is no part of its prose.
+    nested = {line for c in notebook.cells if c.origins for line in distinct_lines(c.source)}
+    markdown = (_FOLDED_SOLUTION.sub("", text) for kind, text in texts if kind == "markdown")
+    lines = distinct_lines("\n".join(learner_prose(text, _nowhere).text for text in markdown))
+    prose = [line for line in lines if line.lstrip("> ") not in nested]
     names = set(re.findall(r"[\w.-]*\w", "\n".join([code, *prose])))
     for cell in (cell for cell in private if cell.stub):
         needed |= {p for p in run.inputs.get(cell.number, ()) if PurePosixPath(p).name in names}
