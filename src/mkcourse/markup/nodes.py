@@ -28,7 +28,7 @@ def slot(index: int) -> str:
 
 
 def without_slots(text: str) -> str:
-    return _SLOT.sub("", text)
+    return re.sub(f" ?{_SLOT.pattern}", "", text)
 
 
 class Node:
@@ -58,6 +58,7 @@ class Equation(Numbered):
     """A row of a formula that has a number or a label."""
 
     kind: str = "equation"
+    is_tag: bool = False  # whether a row shows it; a row's second label is not shown again
 
     def children(self) -> Parts:
         return tuple(part for part in self.typed_number if isinstance(part, Formula))
@@ -97,7 +98,7 @@ class Statement(Numbered):
         return self.title + self.body
 
     def plain(self) -> str:
-        return f"{plain(self.title) or self.kind.capitalize()} {plain(self.body)}"
+        return f" {plain(self.title) or self.kind.capitalize()} {plain(self.body)} "
 
 
 @dataclass(eq=False)
@@ -113,7 +114,7 @@ class Formula(Node):
         return self.slots
 
     def plain(self) -> str:
-        return self.filled(self.text or self.tex, lambda _: "")
+        return without_slots(self.text or self.tex) if self.slots else self.text or self.tex
 
     def filled(self, text: str, write: "Callable[[Equation | CrossReference], str]") -> str:
         """Its `tex`, `html` or `text`, with what `write` gives in each slot."""

@@ -162,7 +162,7 @@ class _Reader:
     def _number(self, row: _Row, labels: list[tuple[str, int]]) -> None:
         (label, offset), *others = labels or [("", row.start)]
         equation = self._equation(offset, label, self._typed_number(row, bool(labels)))
-        place = self._hold(equation)
+        equation.is_tag, place = True, self._hold(equation)
         if row.tag is None:
             after_comment = (
                 "\n" if "%" in self._tex[row.start : row.end].rpartition("\n")[2] else ""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from markupsafe import escape
@@ -15,6 +16,8 @@ from mkcourse.markup.math.errors import explain
 from mkcourse.markup.math.numbering import MAX_CHARACTERS
 from mkcourse.markup.math.plain import DRAWN, plain_text
 from mkcourse.markup.nodes import Equation, Formula, slot
+
+_COUNTER_CELL = '<mtd class ="mml-eqn-num"></mtd>'  # KaTeX fills it with a CSS counter
 
 
 def typeset(
@@ -38,17 +41,26 @@ def typeset(
         for formula in group:
             if "html" in result:
                 formula.html, formula.text = result["html"], result["text"]
-                _drop_refused_numbers(formula)
+                if formula.slots:
+                    _settle_numbers(formula)
             else:
                 yield explain(formula, result["error"], result["at"])
 
 
-def _drop_refused_numbers(formula: Formula) -> None:
-    """Only KaTeX sees a `\\nonumber` that is inside a macro."""
-    drawn = formula.html.partition(DRAWN)[2] if formula.slots else ""
+def _settle_numbers(formula: Formula) -> None:
+    """Drops the numbers that a macro has refused, and puts the others in the MathML too."""
+    mathml, mark, drawn = formula.html.partition(DRAWN)
+    offered, shown, cells = set(formula.tex), set(drawn), []
     for index, node in enumerate(formula.slots):
-        if isinstance(node, Equation) and slot(index) in formula.tex and slot(index) not in drawn:
-            node.is_counted = False
+        if isinstance(node, Equation) and node.is_tag:
+            node.is_counted = slot(index) in shown or slot(index) not in offered
+            cells += [slot(index)] * node.is_counted
+    if _COUNTER_CELL in mathml:
+        first, *others = mathml.split(_COUNTER_CELL)
+        filled = zip(chain(cells, repeat("")), others, strict=False)
+        mathml = first + "".join(f"<mtd><mtext>{cell}</mtext></mtd>{rest}" for cell, rest in filled)
+        formula.html = mathml + mark + drawn
+        formula.text = plain_text(formula.html)
 
 
 def _identical_groups(formulas: Sequence[Formula]) -> list[list[Formula]]:

@@ -1,7 +1,6 @@
-// <course-previews>: a card beside a term, a reference or a citation, on hover and on focus.
+// <course-previews>: a card beside a term, a reference or a citation, on hover, focus or a first tap.
 
 const LINKS = "a.course-term, a[data-preview-title], .course-citation a";
-const ASIDES = ".course-term, .course-citation a"; // a first tap previews these; a second follows
 const DELAY = 200;
 const GAP = 8;
 
@@ -11,17 +10,26 @@ const make = (tag, ...children) => {
   return element;
 };
 
-function contentOf(link) {
+// A link that spells out its page's title, as in a list, is followed at once.
+const spellsTitle = ({ dataset, textContent }) =>
+  !("target" in dataset) && /\D/.test(textContent) && dataset.previewTitle?.endsWith(textContent);
+
+async function contentOf(link) {
   if (link.matches(".course-term")) return [link.nextElementSibling.content.cloneNode(true)];
-  const { previewTitle, previewText } = link.dataset;
-  if (previewTitle) return [make("dfn", previewTitle), make("div", previewText ?? "")];
+  const { previewTitle, previewText, target } = link.dataset;
+  const way = Object.assign(make("a", previewTitle), { href: link.href, tabIndex: -1 });
+  const title = previewTitle ? [make("dfn", way)] : [];
+  if (target !== undefined) {
+    return [...title, ...(await (await import("./previews/targets.js")).copyOfTarget(link))];
+  }
+  if (previewTitle) return [...title, make("div", previewText ?? "")];
   const reference = document.getElementById(decodeURIComponent(link.hash.slice(1)));
   const entry = reference?.querySelector(".course-entry");
   return entry ? [entry.cloneNode(true)] : [];
 }
 
 class Previews {
-  #card = Object.assign(make("div"), { id: "course-preview", hidden: true });
+  #card = Object.assign(make("div"), { id: "course-preview", popover: "manual" });
   #link;
   #timer;
   #isFirstTap = false;
@@ -47,33 +55,39 @@ class Previews {
       if (link !== this.#link && !this.#holds(event)) this.#show(null);
     });
     on("click", (event, link) => {
-      if (this.#isFirstTap && link?.matches(ASIDES)) this.#show(link);
-      else if (!this.#holds(event)) this.#show(null);
-      if (link && link === this.#link) event.preventDefault();
+      if (this.#isFirstTap && link && !this.#holds(event) && !spellsTitle(link)) {
+        event.preventDefault();
+        this.#show(link);
+      } else if (!this.#holds(event) || event.target.closest("a")) this.#show(null);
       this.#isFirstTap = false;
     });
     on("keydown", (event) => event.key === "Escape" && this.#show(null));
-    on("scroll", () => this.#link && this.#place());
+    on("slidechanged", () => this.#show(null));
+    on("scroll", () => this.#place());
+    new ResizeObserver(() => this.#place()).observe(this.#card);
   }
 
   #holds(event) {
     return this.#card.contains(event.target);
   }
 
-  #show(link) {
+  async #show(link) {
     clearTimeout(this.#timer);
+    if (link && link === this.#link) return;
     this.#link?.removeAttribute("aria-describedby");
-    const content = link?.isConnected ? contentOf(link) : [];
-    this.#link = content.length ? link : undefined;
+    this.#card.togglePopover(false);
+    this.#link = link;
+    const content = link?.isConnected ? await contentOf(link) : [];
+    if (link !== this.#link || !content.length) return;
     this.#card.replaceChildren(...content);
-    this.#card.hidden = !this.#link;
-    if (!this.#link) return;
+    this.#card.togglePopover(true);
     link.setAttribute("aria-describedby", this.#card.id);
     this.#place();
   }
 
   // Below the link, or above it where there is more room; never past the window's sides.
   #place() {
+    if (!this.#link) return;
     const link = this.#link.getBoundingClientRect();
     const { width, height } = this.#card.getBoundingClientRect();
     const { clientWidth, clientHeight } = document.documentElement;

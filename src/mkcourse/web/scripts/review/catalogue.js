@@ -1,16 +1,9 @@
 // Finds questions through the index of views/learner/questions.py, and takes them from their pages.
 
+import { addStyles, fetched, fetchPage, rebase } from "../pages/fetching.js";
 import { root } from "../progress/course.js";
 
-const ADDRESSES = ["href", "src", "poster", "data"];
 const ASSETS = "link[rel=stylesheet][href*='assets/course/'], script[src*='assets/course/']";
-const SRCSET_URL = /(^|,)(\s*)([^\s,]+)/g;
-
-async function fetched(url) {
-  const response = await fetch(url, { cache: "no-cache" });
-  if (!response.ok) throw new Error(`${url}: ${response.status}`);
-  return response;
-}
 
 export class Catalogue {
   #folder;
@@ -37,15 +30,13 @@ export class Catalogue {
 
 // The question, then the references that it cites, hidden, for their previews.
 export async function fetchQuestion({ url, id }) {
-  const response = await fetched(url);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const { page, absolute } = await fetchPage(url);
   const question = page.getElementById(id);
   if (!question) throw new Error(`${url} has no such question`);
   const references = Object.assign(page.createElement("ul"), { hidden: true });
   for (const link of question.querySelectorAll(".course-citation a")) {
     references.append(page.getElementById(decodeURIComponent(link.hash.slice(1))) ?? "");
   }
-  const absolute = (address) => new URL(address, response.url).href;
   for (const part of [question, references]) rebase(part, absolute);
   for (const asset of page.querySelectorAll(ASSETS)) {
     const address = absolute(asset.getAttribute("href") ?? asset.getAttribute("src"));
@@ -54,23 +45,4 @@ export async function fetchQuestion({ url, id }) {
       import(address);
   }
   return [question, references];
-}
-
-function rebase(part, absolute) {
-  for (const name of ADDRESSES) {
-    for (const element of part.querySelectorAll(`[${name}]:not(svg *)`)) {
-      element.setAttribute(name, absolute(element.getAttribute(name)));
-    }
-  }
-  for (const element of part.querySelectorAll("[srcset]")) {
-    element.srcset = element.srcset.replace(SRCSET_URL, (_, a, b, url) => a + b + absolute(url));
-  }
-}
-
-function addStyles(href) {
-  if ([...document.styleSheets].some((sheet) => sheet.href === href)) return;
-  return new Promise((done) => {
-    const link = { rel: "stylesheet", href, onload: done, onerror: done };
-    document.head.append(Object.assign(document.createElement("link"), link));
-  });
 }
