@@ -66,6 +66,7 @@ nav:
       - guide/book.md
       - guide/learners.md
       - guide/schedule.md
+      - guide/assignments.md
       - guide/teaching.md
       - guide/privacy.md
       - guide/theme.md

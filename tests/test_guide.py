@@ -32,13 +32,8 @@ def test_the_rules_page_is_current(course):
 
 def test_every_setting_and_key_is_documented():
     assert set(re.findall(r"^\| `(\w+)` \|", GUIDE["settings"], re.MULTILINE)) == set(SETTINGS)
-    assert [
-        key
-        for key in KEYS
-        if not re.search(
-            rf"\b{key}:", GUIDE["pages"] + GUIDE["teaching"] + GUIDE["schedule"] + GUIDE["book"]
-        )
-    ] == []
+    text = "".join(GUIDE[page] for page in ("pages", "teaching", "schedule", "assignments", "book"))
+    assert [key for key in KEYS if not re.search(rf"\b{key}:", text)] == []
 
 
 @pytest.mark.parametrize("example", examples("markdown"), ids=lambda text: text[:24])
@@ -55,7 +50,7 @@ def test_settings_and_front_matter_examples(course, example):
     if example.startswith("extra:"):
         course.configure(**yaml.safe_load(example))
     else:
-        course.write({"docs/a.md": f"---\n{example}---\n"})
+        course.set(term_start="2027-03-29").write({"docs/a.md": f"---\n{example}---\n"})
     assert mistakes(course) == []
 
 

@@ -11,6 +11,7 @@ from mkcourse.checks import (
     assets,
     browser_imports,
     citations,
+    grading,
     lfs,
     links,
     pictures,
@@ -55,7 +56,7 @@ _ALL = [
         file.CHECKS
         for file in (
             *(links, stale_numbers, citations, assets, sequence),
-            *(lfs, pictures, placement, threads, privacy),
+            *(lfs, pictures, placement, threads, privacy, grading),
         )
     ),
     browser_imports.CHECKS,

@@ -51,6 +51,7 @@ class Settings:
     term_start: datetime.date | None = None
     timezone: datetime.tzinfo | None = None
     breaks: tuple[Break, ...] = ()
+    site_repository: str = ""  # as `OWNER/REPO/blob/BRANCH`, and perhaps a folder
     publish_solutions: bool = False
     paper: str = "a4"
     pdf_downloads: bool = False
@@ -99,6 +100,13 @@ def _timezone(value: Any) -> datetime.tzinfo:
     city = closest(name.rpartition("/")[2], cities, cutoff=0.8)
     advice = f"Did you mean `{cities[city]}`?" if city else "Write one such as `Europe/Berlin`."
     raise ValueError(f"`{value}` is not the name of a time zone. {advice}")
+
+
+def _github_folder(value: Any) -> str:
+    folder = r"https?://(?:www\.)?github\.com/([\w.-]+/[\w.-]+)/(?:tree|blob)/([^\s?#]+?)/*"
+    if not (found := re.fullmatch(folder, _text(value).strip(), re.IGNORECASE)):
+        raise ValueError("Name a branch, as in `https://github.com/OWNER/REPO/tree/gh-pages`.")
+    return f"{found[1]}/blob/{found[2]}"
 
 
 def _texts(value: Any) -> tuple[str, ...]:
@@ -155,6 +163,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "term_start": lambda value: read_day(_text(value)),
     "timezone": _timezone,
     "breaks": read_breaks,
+    "site_repository": _github_folder,
     "publish_solutions": _boolean,
     "paper": _one_of("a4", "letter"),
     "pdf_downloads": _boolean,

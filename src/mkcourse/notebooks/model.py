@@ -35,6 +35,7 @@ class Cell:
     attachments: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by name and type
     saved_outputs: Sequence[Output] = ()
     ids: tuple[str, ...] = ()  # as Jupyter and Colab know it
+    nbgrader: Mapping[str, Any] = field(default_factory=dict)  # its own metadata for that tool
     visibility: Literal["public", "solution", "notes"] = "public"  # of its source and outputs
     stub: str = ""  # what a learner gets in place of a private cell
     parent: int = 0  # the number of the Markdown cell that it is nested in

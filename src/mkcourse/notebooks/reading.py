@@ -200,7 +200,8 @@ def _cell(raw: dict[str, Any], number: int, start: Location, findings: list[Find
     attachments = {name: _whole(data) for name, data in _mapping(raw, "attachments").items()}
     outputs = tuple(map(read_output, raw.get("outputs") or ()))
     ids = tuple(str(holder["id"]) for holder in (raw, _mapping(raw, "metadata")) if "id" in holder)
-    return Cell(number, kind, source, start, tags, options, code, attachments, outputs, ids)
+    graded = _mapping(_mapping(raw, "metadata"), "nbgrader")
+    return Cell(number, kind, source, start, tags, options, code, attachments, outputs, ids, graded)
 
 
 def read_output(raw: Output) -> Output:

@@ -228,6 +228,8 @@ download_notebook: Download
 download_with_files: Download with its files
 page_code: Code
 download_page: Download as a notebook
+download_with_solutions: Download with solutions
+hidden_checks: Hidden tests run here when this is graded.
 open_in_colab: Open in Colab
 saved_outputs: These outputs were saved by the author. The notebook was not run when this site was built.
 used_in: Used in

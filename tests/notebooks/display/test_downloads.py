@@ -13,7 +13,7 @@ from mkcourse.notebooks.reading import read_notebook
 def take(bench, notebook, run=None, markdown=None, solutions=False, extra_files=None):
     options = {"visible": ["public", *["solution"] * solutions], "extra_files": extra_files or {}}
     options["shows_solutions_in"] = lambda path: "solution" in options["visible"]
-    return download(notebook, run or Run(), markdown or {}, bench.root, **options)
+    return download(notebook, run or Run(), markdown or {}, bench.root, metadata={}, **options)
 
 
 def having_read(inputs):

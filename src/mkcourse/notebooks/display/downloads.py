@@ -34,18 +34,22 @@ def download(
     visible: Collection[str],
     shows_solutions_in: Callable[[str], bool],
     extra_files: Mapping[str, bytes],
+    metadata: Mapping[int, Mapping[str, Any]],
 ) -> tuple[str, bytes]:
     """The name and content of an .ipynb file, or of a .zip file if it needs other files too.
 
     `markdown` has the text of each Markdown cell, and under 0 that of a closing cell.
     `visible` has the visibilities of the cells that the reader may see.
+    `metadata` is added to that of the cells with those numbers.
     """
     cells = [cell if cell.visibility in visible else _stub(cell) for cell in notebook.cells]
     cells = [cell for cell in cells if cell.visibility in visible or cell.stub]
     cells = _without_unneeded([cell for cell in cells if not cell.parent])
     path = PurePosixPath(notebook.path).with_suffix(".ipynb")
     needed = public_inputs(notebook, run, root, visible) & _read_by(cells, run, root)
-    document = _document(notebook, [*_finding_helpers(notebook, needed), *cells], markdown)
+    document = _document(
+        notebook, [*_finding_helpers(notebook, needed), *cells], markdown, metadata
+    )
     files = {
         name: _code_alone(name, _content(name, file, shows_solutions_in(name)))
         for name, file in _files(root, needed - {notebook.path, str(path)})
@@ -95,10 +99,15 @@ def _finding_helpers(notebook: Notebook, needed: Collection[str]) -> list[Cell]:
     return [Cell(-1, "code", code, Location(notebook.path), code=code)]
 
 
-def _document(notebook: Notebook, cells: list[Cell], markdown: Mapping[int, str]) -> bytes:
+def _document(
+    notebook: Notebook,
+    cells: list[Cell],
+    markdown: Mapping[int, str],
+    added: Mapping[int, Mapping[str, Any]],
+) -> bytes:
     # A removed code cell stays, since later cells may need what it defines.
     entries = [
-        _entry(cell, markdown.get(cell.number, cell.source))
+        _entry(cell, markdown.get(cell.number, cell.source), added.get(cell.number, {}))
         for cell in cells
         if cell.kind == "code" or (cell.number in markdown and not is_removed(cell))
     ]
@@ -112,8 +121,8 @@ def _document(notebook: Notebook, cells: list[Cell], markdown: Mapping[int, str]
     return f"{text}\n".encode(errors="replace")
 
 
-def _entry(cell: Cell, source: str) -> dict[str, Any]:
-    metadata = {"tags": sorted(cell.tags)} if cell.tags else {}
+def _entry(cell: Cell, source: str, added: Mapping[str, Any]) -> dict[str, Any]:
+    metadata = {**added, "tags": sorted(cell.tags)} if cell.tags else dict(added)
     entry: dict[str, Any] = {"cell_type": cell.kind, "metadata": metadata, "source": source}
     if cell.kind == "code":
         return entry | {"execution_count": None, "outputs": []}

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mkcourse.cache import digest
 from mkcourse.course.model import Page
+from mkcourse.findings import Location
 from mkcourse.linking.site import Site
 from mkcourse.notebooks.hiding import is_code_withheld
 from mkcourse.notebooks.model import Cell, Notebook
@@ -27,6 +28,7 @@ class FlatNotebook(NamedTuple):
     notebook: Notebook
     markdown: Mapping[int, str]  # the text of each Markdown cell, and under 0 of a closing one
     files: Mapping[str, bytes]  # the pictures that cannot be attachments, by path from the root
+    metadata: Mapping[int, Mapping[str, Any]]  # more of it for some cells, by their numbers
 
 
 def has_download(site: Site, page: Page) -> bool:
@@ -39,18 +41,20 @@ def has_download(site: Site, page: Page) -> bool:
     return not all(map(is_code_withheld, visible))
 
 
-def as_notebook(site: Site, page: Page) -> FlatNotebook:
+def as_notebook(writer: JupyterWriter) -> FlatNotebook:
     """Markdown is cut at each nested cell. The pieces after the first get new numbers."""
-    document, writer = site.documents[page.path], JupyterWriter(site, page)
+    page, document = writer.page, writer.site.documents[writer.page.path]
     markdown = dict(_markdown(writer))
     nested = {cell.number: cell for cell in document.cells if cell.parent}
+    blank = Cell(0, "markdown", "", Location(page.path), language=document.notebook.language)
+    nested |= {number: replace(blank, number=number) for number in writer.set_apart}
     unused = count(max((cell.number for cell in document.cells), default=0) + 1)
     cells = []
     for outer in document.outer_cells:
         for number, text in _pieces(markdown.pop(outer.number, "")):
             if cell := nested.pop(number, None):
                 if cell.language != document.notebook.language:  # a notebook has one kernel
-                    code = cell.code if cell.visibility in site.readers_see(page) else cell.stub
+                    code = cell.code if cell.visibility in writer.visible else cell.stub
                     markdown[number] = f"````{cell.language}\n{code}\n````"
                     cell = replace(cell, kind="markdown")
                 cells.append(replace(cell, parent=0))
@@ -65,7 +69,7 @@ def as_notebook(site: Site, page: Page) -> FlatNotebook:
         else:
             files[f"{folder}/{writer.picture_url(name)}"] = data
     attached: tuple[Cell, ...] = tuple(replace(cell, attachments=attachments) for cell in cells)
-    return FlatNotebook(replace(document.notebook, cells=attached), markdown, files)
+    return FlatNotebook(replace(document.notebook, cells=attached), markdown, files, {})
 
 
 def _markdown(writer: JupyterWriter) -> Mapping[int, str]:
@@ -77,6 +81,7 @@ def _markdown(writer: JupyterWriter) -> Mapping[int, str]:
         for cell, (stub, parts) in zip(cells, rendered.cells, strict=True)
         if cell.kind == "markdown"
     }
+    written |= writer.set_apart
     if not page.is_notebook and not rendered.title:
         written[1] = str(writer.html.title(page.full_title)) + written[1]
     if references := site.citations.style.references(site.citations.keys_on(page)):

@@ -1,33 +1,49 @@
-"""The "Open in Colab" link. Colab opens the file on GitHub: every cell, and no other files."""
+"""The "Open in Colab" link. Colab opens one file on GitHub: every cell, and no other files."""
 
 import posixpath
 import re
+from dataclasses import replace
 from urllib.parse import quote, urljoin
 
 from mkcourse.course.model import Page
 from mkcourse.course.project import Project
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Private
+from mkcourse.notebooks.model import Run
 
 _GITHUB = r"https?://(?:www\.)?github\.com/([^/]+/[^/]+?)(?:\.git)?"
-_ONLY_STYLES = "matplotlibrc"  # a notebook runs as well without it
+_COLAB = "https://colab.research.google.com/github"
 
 
-def colab_url(site: Site, page: Page) -> str | None:
+def colab_for_download(site: Site, uri: str) -> str:
+    """The link to a file of the built site, which `site_repository` says is on GitHub."""
+    return f"{_COLAB}/{site.settings.site_repository}/{quote(uri)}"
+
+
+def without_styles(run: Run) -> Run:
+    """The run less the inputs that it does as well without."""
+    inputs = {
+        number: frozenset(path for path in paths if posixpath.basename(path) != "matplotlibrc")
+        for number, paths in run.inputs.items()
+    }
+    return replace(run, inputs=inputs)
+
+
+def colab_for_source(site: Site, page: Page) -> str | None:
     """The link; None if the notebook needs other files, has private cells or is not on GitHub."""
     notebook, run = site.documents[page.path].notebook, site.documents[page.path].run
     if (
         run.state == "waiting"
+        or page.kind == "assignment"  # only its download can be graded
         or notebook.language != "python"
         or not page.path.lower().endswith(".ipynb")
     ):
         return None
-    read = {path for paths in run.inputs.values() for path in paths} - {page.path}
-    needs_files = any(posixpath.basename(path) != _ONLY_STYLES for path in read)
+    needs_files = any(paths - {page.path} for paths in without_styles(run).inputs.values())
     kinds = {node.visibility for node, _ in site.nodes(page, Private)}
     has_private = not site.readers_see(page) >= kinds | {cell.visibility for cell in notebook.cells}
     on_github = None if needs_files or has_private else _on_github(site.project, page.path)
-    return on_github and f"https://colab.research.google.com/github/{on_github}"
+    return on_github and f"{_COLAB}/{on_github}"
 
 
 def _on_github(project: Project, path: str) -> str | None:

@@ -9,13 +9,14 @@ from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Embed
 from mkcourse.views.downloads.as_notebook import has_download
-from mkcourse.views.downloads.colab import colab_url
-from mkcourse.views.downloads.notebooks import notebook_download
+from mkcourse.views.downloads.colab import colab_for_download, colab_for_source
+from mkcourse.views.downloads.notebooks import downloads_of
 from mkcourse.views.writers.base import Writer
 
 
 class Offer(NamedTuple):
     download: str
+    with_solutions: str | None
     colab: str | None
     is_saved: bool  # its outputs are the author's, not this build's
     users: list[Page]
@@ -26,9 +27,13 @@ def notebook_offer(writer: Writer) -> Offer | None:
     document = site.documents[page.path]
     if not has_download(site, page):
         return None
+    main, solved, for_colab = downloads_of(site, page)
     return Offer(
-        download=writer.url(quote(notebook_download(site, page).uri)),
-        colab=colab_url(site, page),
+        download=writer.url(quote(main.uri)),
+        with_solutions=writer.url(quote(solved.uri)) if solved else None,
+        colab=colab_for_download(site, for_colab.uri)
+        if for_colab
+        else colab_for_source(site, page),
         is_saved=document.run.state in ("recorded", "saved") and page.is_notebook,
         users=site.derived(_users).get(page, []),
     )

@@ -108,6 +108,11 @@ class AnkiWriter(PortableWriter):
 
 
 class JupyterWriter(PortableWriter):
+    def __init__(self, site: Site, page: Page) -> None:
+        super().__init__(site, page)
+        self.visible = site.readers_see(page)
+        self.set_apart: dict[int, str] = {}  # the HTML of cells that a subclass adds, by number
+
     def write_code_cell(self, node: nodes.CodeCell) -> str:
         return str(self.html.value(CELL_MARK.format(node.number), True))
 
@@ -116,9 +121,7 @@ class JupyterWriter(PortableWriter):
 
     def kept_formulas(self) -> Container[nodes.Formula]:
         cells = nodes.walk(self.site.rendered[self.page.path].body)
-        shown = (
-            part for part, visibility in cells if visibility in self.site.readers_see(self.page)
-        )
+        shown = (part for part, visibility in cells if visibility in self.visible)
         return {part for part in shown if isinstance(part, nodes.Formula)}
 
     def picture_url(self, name: str) -> str:
