@@ -6,6 +6,7 @@ import logging
 import zipfile
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from textwrap import indent
 
 import yaml
 from click.testing import CliRunner
@@ -36,6 +37,18 @@ def notebook(*cells):
 
     cells = [cell(*pair) for pair in enumerate(cells)]
     return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells})
+
+
+def cell(code):
+    return f"```{{python}}\n{code}\n```\n\n"
+
+
+def exercise(*cells, label=""):
+    return f"!!! exercise {label}\n\n" + indent("".join(map(cell, cells)), "    ")
+
+
+def line_of(text, words):
+    return text.count("\n", 0, text.rindex(words)) + 1
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from textwrap import indent
 from hypothesis import given
 from hypothesis import strategies as st
 
-from courses import notebook
+from courses import cell, exercise, line_of, notebook
 from mkcourse.exercises.finding import find_exercises
 from mkcourse.notebooks.reading import parse_ipynb
 
@@ -13,18 +13,6 @@ DOUBLE = "def double(x):\n    ### BEGIN SOLUTION\n    return {}\n    ### END SOL
 RIGHT = DOUBLE.format("x + x  # twice over")
 CHECK = '#| tags: [check]\nassert double(4) == 8, "Twice 4 is 8."'
 HIDDEN = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS"
-
-
-def cell(code):
-    return f"```{{python}}\n{code}\n```\n\n"
-
-
-def exercise(*cells, label=""):
-    return f"!!! exercise {label}\n\n" + indent("".join(map(cell, cells)), "    ")
-
-
-def line_of(text, words):
-    return text.count("\n", 0, text.rindex(words)) + 1
 
 
 FAULTY = {

@@ -1,11 +1,13 @@
 """A site's coding exercises, and what each needs to run in a browser: wheels and course files."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from mkcourse.course.model import Page
+from mkcourse.course.project import NOTEBOOKS
 from mkcourse.exercises.model import Code, Exercise
 from mkcourse.findings import Finding, Location, Rule
 from mkcourse.linking.site import Site
@@ -28,22 +30,18 @@ _TRY_AGAIN = "Check the connection and pip's settings. `MKCOURSE_PYODIDE_URL` ca
 
 @dataclass
 class Needs:
+    """Files go by their paths from the root."""
+
+    files: list[str]  # the helpers and data that learners get
+    private_files: list[str]  # those that only the solution or a hidden test reads
     wheels: "dict[str, Wheel]" = field(default_factory=dict)  # by package
     at_start: set[str] = field(default_factory=set)  # the packages that every attempt loads
-    findings: list[Finding] = field(default_factory=list)  # with any, it does not run in the page
+    findings: list[Finding] = field(default_factory=list)  # with any, it gets no editor
 
 
-def exercises_on(site: Site, page: Page) -> list[Exercise]:
-    """Those that this build's audience sees there."""
-    return list(getattr(site.documents[page.path], "exercises", ()))
-
-
-def inputs_of(site: Site, page: Page) -> list[str]:
-    """The paths of the helpers and data that the page's exercises may read in the browser."""
-    paths: frozenset[str] = getattr(site.documents[page.path], "exercise_inputs", frozenset())
-    is_public = site.project.audience == "learner"
-    withheld = site.privacy.withheld if paths and is_public else frozenset()
-    return sorted(path for path in paths - withheld if (site.project.root / path).is_file())
+def import_folders(page: Page) -> list[str]:
+    """Where its code finds the course's own modules. It runs in the first."""
+    return [posixpath.dirname(page.path), NOTEBOOKS]
 
 
 def needs_of(site: Site, page: Page, exercise: Exercise) -> Needs:
@@ -56,7 +54,8 @@ def needs_of(site: Site, page: Page, exercise: Exercise) -> Needs:
 
 def runnable_on(site: Site, page: Page) -> list[Exercise]:
     """Those that get an editor."""
-    return [each for each in exercises_on(site, page) if not needs_of(site, page, each).findings]
+    exercises = site.documents[page.path].exercises
+    return [each for each in exercises if not needs_of(site, page, each).findings]
 
 
 def runs_exercises(site: Site) -> bool:
@@ -87,13 +86,15 @@ def _needs(site: Site, page: Page, exercise: Exercise) -> Needs:
     from mkcourse.exercises.packages import NotForBrowser, packages_for
     from mkcourse.exercises.wheels import DownloadFailed, wheels_for
 
-    inputs = inputs_of(site, page)
-    needs = Needs(findings=list(_too_large(site, exercise, inputs)))
-    own = {part for path in inputs for part in PurePosixPath(path).with_suffix("").parts}
     shown = [*exercise.setup, exercise.stub, *exercise.visible_checks]
     private = [exercise.solution, *exercise.checks]
-    helpers = _helpers(site, [*shown, *private], inputs)
-    for code in (*shown, *helpers, *private):
+    modules = _modules_imported(site, page, [*shown, *private])
+    needs = Needs(*_files(site, page, exercise, _modules_imported(site, page, shown), modules))
+    needs.findings += _too_large(site, exercise, needs.files)
+    own = {part for path in modules for part in PurePosixPath(path).with_suffix("").parts}
+    helpers = [_read(site, path) for path in sorted(modules)]
+    shown += [helper for helper in helpers if helper.at().path in needs.files]
+    for code in dict.fromkeys([*shown, *helpers, *private]):
         for each in imports_in(code.text):
             try:
                 names = [] if each.module in own else packages_for(each.module)
@@ -109,25 +110,50 @@ def _needs(site: Site, page: Page, exercise: Exercise) -> Needs:
                 needs.findings.append(DOWNLOAD_FAILED.at(at, str(reason), _TRY_AGAIN))
             else:
                 needs.wheels |= wheels
-                needs.at_start.update(wheels if code in shown or code in helpers else ())
+                needs.at_start.update(wheels if code in shown else ())
     return needs
 
 
-def _helpers(site: Site, codes: list[Code], inputs: list[str]) -> list[Code]:
-    """The course's own modules that the codes import."""
-    root, helpers = site.project.root, []
-    for path in sorted(imported(root, "\n".join(code.text for code in codes), inputs)):
-        text = (root / path).read_text(encoding="utf-8-sig", errors="replace")
-        lines = (Location(path, number + 1) for number in range(text.count("\n") + 1))
-        helpers.append(Code(text, tuple(lines)))
-    return helpers
+def _modules_imported(site: Site, page: Page, codes: list[Code]) -> frozenset[str]:
+    """The course's own: of those that the page's run read, or failing a run those in its reach."""
+    run, folders = site.documents[page.path].run, import_folders(page)
+    candidates = set[str]().union(*run.inputs.values())
+    if run.state != "ran":
+        tops = {path: posixpath.dirname(path) for path in site.files if path.endswith(".py")}
+        packages = {top for top in tops.values() if f"{top}/__init__.py" in tops}
+        folders += [package for package in packages if posixpath.dirname(package) in folders]
+        candidates |= {path for path, top in tops.items() if top in folders}
+    found = imported(site.project.root, "\n".join(code.text for code in codes), candidates)
+    return frozenset(path for path in found if (site.project.root / path).is_file())
+
+
+def _files(
+    site: Site, page: Page, exercise: Exercise, shown: frozenset[str], modules: frozenset[str]
+) -> tuple[list[str], list[str]]:
+    """Those for learners, and the rest. `shown` has the modules that public code imports."""
+    document, cells = site.documents[page.path], {0, *exercise.setup_cells, *exercise.cells}
+    read = set(modules)
+    for cell, paths in document.run.inputs.items():
+        # A module reads its data once, in whichever cell imports it first.
+        read |= paths if cell in cells or paths & modules else set()
+    read = {path for path in read if (site.project.root / path).is_file()}
+    if not read:
+        return [], []
+    public = read & (site.inputs(document, site.readers_see(page)) | shown)
+    public -= site.privacy.withheld if site.project.audience == "learner" else set()
+    return sorted(public), sorted(read - public)
+
+
+def _read(site: Site, path: str) -> Code:
+    text = (site.project.root / path).read_text(encoding="utf-8-sig", errors="replace")
+    return Code(text, tuple(Location(path, n + 1) for n in range(text.count("\n") + 1)))
 
 
 def _too_large(site: Site, exercise: Exercise, inputs: list[str]) -> Iterator[Finding]:
     sizes = {path: (site.project.root / path).stat().st_size / 1e6 for path in inputs}
     if (total := sum(sizes.values())) > MOST_INPUT_MEGABYTES:
         message = (
-            f"This page's exercises read {total:.0f} MB of files, and the limit is "
+            f"This exercise reads {total:.0f} MB of files, and the limit is "
             f"{MOST_INPUT_MEGABYTES}. The largest is `{max(sizes, key=sizes.__getitem__)}`."
         )
         yield NOT_FOR_BROWSER.at(exercise.stub.at(), message, _WITHOUT_EDITOR)

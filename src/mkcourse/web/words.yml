@@ -162,6 +162,8 @@ exercise_check: Check
 exercise_stop: Stop
 exercise_reset: Reset
 exercise_undo_reset: Undo reset
+exercise_checks: Show the checks
+exercise_hidden_tests: With the hidden tests
 exercise_passed: Passed
 exercise_loading: Loading Python…
 exercise_megabytes: "{loaded} of {total} MB"

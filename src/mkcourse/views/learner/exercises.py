@@ -1,49 +1,72 @@
 """Writes a coding exercise: its stub, and all that `<course-exercise>` needs to run it."""
 
-import posixpath
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from mkcourse.course.model import Page
-from mkcourse.course.project import NOTEBOOKS
 from mkcourse.exercises.model import Exercise
-from mkcourse.linking.exercises import needs_of, visible_checks
+from mkcourse.linking.exercises import import_folders, needs_of, runnable_on, visible_checks
 from mkcourse.linking.site import Site
+from mkcourse.markup.nodes import CodeCell, Private, walk
+from mkcourse.notebooks.display.embeds import option_text
 from mkcourse.notebooks.display.jupyter_template import highlighted
 from mkcourse.views.learner.python_files import RUNTIME, download, input_files
 from mkcourse.views.writers.base import Writer
 
 
-def exercise_html(writer: Writer, exercise: Exercise) -> Markup:
-    """With an editor, if it can run in a browser. Only the solution's own HTML is ever private."""
-    site, page = writer.site, writer.page
-    html = site.templates.macros("exercise.html")
-    stub, solution = _code(writer, exercise.stub.text), Markup()
-    if "solution" in site.readers_see(page):
-        is_published = "solution" in site.learners_see(page)
-        code = _code(writer, exercise.solution.text)
-        solution = Markup(writer.html.solution(writer.words["solution"], code, is_published))
-    if needs_of(site, page, exercise).findings:
-        return stub + solution
-    data = context(site, page, exercise) | {
-        "id": exercise.id,
-        "stub": exercise.stub.text,
-        "checks": [check.text for check in visible_checks(exercise)],
-    }
-    return Markup(html.exercise(data, stub, writer.url(RUNTIME))) + solution
+class ExerciseWriter(Writer):
+    """Writes an exercise's cells as one editor, its solution, and one fold with the checks."""
+
+    @cached_property
+    def _exercises(self) -> dict[int, Exercise]:
+        """By the number of each of their cells."""
+        return {cell: each for each in runnable_on(self.site, self.page) for cell in each.cells}
+
+    @property
+    def has_exercises(self) -> bool:
+        return bool(self._exercises)
+
+    def write_code_cell(self, node: CodeCell) -> str:
+        if not (exercise := self._exercises.get(node.number)):
+            return super().write_code_cell(node)
+        if node.number in exercise.check_cells:
+            return self._checks(exercise) if node.number == exercise.check_cells[0] else ""
+        editor = self._editor(exercise) if node.number == exercise.editor_cells[0] else Markup()
+        return editor + self.write(part for part in node.content if isinstance(part, Private))
+
+    def _editor(self, exercise: Exercise) -> Markup:
+        data = surroundings(self.site, self.page, exercise) | {
+            "id": exercise.id,
+            "stub": exercise.stub.text,
+            "checks": [check.text for check in visible_checks(exercise)],
+        }
+        stub = highlighted(exercise.stub.text, {"language": "python"})
+        cells = self.site.documents[self.page.path].cells
+        labels = [option_text(c, "label") for c in cells if c.number in exercise.editor_cells]
+        html = self.site.templates.macros("exercise.html")
+        return Markup(html.exercise(data, stub, filter(None, labels), self.url(RUNTIME)))
+
+    def _checks(self, exercise: Exercise) -> str:
+        nodes = (node for node, _ in walk(self.site.rendered[self.page.path].body))
+        cells = (n for n in nodes if isinstance(n, CodeCell) and n.number in exercise.check_cells)
+        title = (escape(self.words["exercise_hidden_tests"]),)
+        content = self.write(
+            replace(part, title=title) if isinstance(part, Private) else part
+            for cell in cells
+            for part in cell.content
+        )
+        return content.strip() and str(self.site.templates.macros("exercise.html").checks(content))
 
 
-def context(site: Site, page: Page, exercise: Exercise) -> dict[str, Any]:
+def surroundings(site: Site, page: Page, exercise: Exercise) -> dict[str, Any]:
     """What the worker prepares before it runs an attempt."""
+    files = input_files(site, page, exercise)
     return {
         "setup": [code.text for code in exercise.setup],
         "packages": sorted(needs_of(site, page, exercise).at_start),
-        "files": {path: download(*file) for path, file in input_files(site, page).items()},
-        "folders": [posixpath.dirname(page.path), NOTEBOOKS],  # to work in, and to import from
+        "files": {path: download(*file) for path, file in files.items()},
+        "folders": import_folders(page),
     }
-
-
-def _code(writer: Writer, text: str) -> Markup:
-    html = writer.site.templates.macros("exercise.html")
-    return Markup(html.code(highlighted(text, {"language": "python"})))

@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 import mkcourse.exercises
 from mkcourse.course.model import Page
-from mkcourse.linking.exercises import inputs_of, needs_of, runnable_on, runs_exercises
+from mkcourse.exercises.model import Exercise
+from mkcourse.linking.exercises import needs_of, runnable_on, runs_exercises
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES
 from mkcourse.notebooks.private_code import learner_copy
@@ -21,7 +22,7 @@ RUNTIME = f"{ASSETS_FOLDER}/exercise"
 MANIFEST = f"{RUNTIME}/python.json"
 _INPUTS = f"{LINKED_FILES}/exercises"
 _PYODIDE_FILES = ("pyodide.asm.wasm", "python_stdlib.zip")
-_OUR_MODULES = ("runner.py", "plot_backend.py")
+_OUR_MODULES = ("worker.py", "runner.py", "plot_backend.py")
 
 Source = Path | bytes
 
@@ -45,10 +46,10 @@ def input_at(site: Site, uri: str) -> Source | None:
     return site.derived(_inputs).get(uri) if uri.startswith(_INPUTS) else None
 
 
-def input_files(site: Site, page: Page) -> dict[str, tuple[str, Source]]:
-    """For the path of each file that the page's exercises read, its place in the site and bytes."""
+def input_files(site: Site, page: Page, exercise: Exercise) -> dict[str, tuple[str, Source]]:
+    """For the path of each file that the exercise reads, its place in the site and its content."""
     files = {}
-    for path in inputs_of(site, page):
+    for path in needs_of(site, page, exercise).files:
         file = site.project.root / path
         copy = None if site.privacy.shows_solutions_in(path) else learner_copy(path, file)[0]
         source = file if copy is None else copy
@@ -74,8 +75,8 @@ def _scripts() -> Mapping[str, Path]:
 
 
 def _inputs(site: Site) -> dict[str, Source]:
-    pages = (page for page in site.pages if runnable_on(site, page))
-    return dict(file for page in pages for file in input_files(site, page).values())
+    files = (input_files(site, p, each) for p in site.pages for each in runnable_on(site, p))
+    return dict(file for each in files for file in each.values())
 
 
 def _python(site: Site) -> dict[str, Source]:

@@ -6,15 +6,15 @@ from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.markup import nodes
+from mkcourse.views.learner.exercises import ExerciseWriter
 from mkcourse.views.learner.glossary import NODE, Glossary, GlossaryEntry, flattened
 from mkcourse.views.learner.lessons import lessons
 from mkcourse.views.learner.questions import Questions, stored_name
 from mkcourse.views.learner.review import review_page
-from mkcourse.views.writers.base import Writer
 from mkcourse.views.writers.quoting import PreviewWriter
 
 
-class LearnerWriter(Writer):
+class LearnerWriter(ExerciseWriter):
     def body(self) -> Markup:
         """The page's own text, in which the first use of each term leads to the glossary."""
         body = self.site.rendered[self.page.path].body

@@ -12,6 +12,7 @@ from mkcourse.markup.slides.nodes import ZONES, Deck, Slide
 from mkcourse.views import assets
 from mkcourse.views.downloads.offer import notebook_offer
 from mkcourse.views.downloads.pdfs import deck_pdf_url
+from mkcourse.views.learner.exercises import ExerciseWriter
 from mkcourse.views.slides import derived
 from mkcourse.views.writers.base import View, Writer
 
@@ -20,7 +21,7 @@ ON_SLIDES = {"contents": derived.contents, "roadmap": derived.roadmap}  # direct
 
 
 def write_deck(site: Site, page: Page, directives: Mapping[str, View]) -> Markup:
-    writer = Writer(site, page, {**directives, **ON_SLIDES})
+    writer = ExerciseWriter(site, page, {**directives, **ON_SLIDES})
     deck = next(iter(site.visible_nodes(page, Deck)), Deck((), {}, {}, "", ()))
     slides, total = ordered_slides(site, page, deck)
 

@@ -1,7 +1,8 @@
 """A writer turns rendered parts into HTML, with one method for each kind of node.
 
-Writer              base.py       a page of the site, or a slide
-  LearnerWriter     ../learner/   a page with glossary links and stored answers
+Writer              base.py       HTML that needs no script
+  ExerciseWriter    ../learner/   a slide, with an editor for each exercise
+    LearnerWriter   ../learner/   a page with glossary links and stored answers
   QuotingWriter     quoting.py    text quoted from another page, as in the schedule
   TextWriter        base.py       no links: search, contents, summaries
     PreviewWriter   quoting.py    no links, but math and pictures: a term's definition

@@ -20,7 +20,7 @@ class CourseExercise extends HTMLElement {
   #retry;
 
   connectedCallback() {
-    if (this.#editor) return; // a deck moves its slides
+    if (this.querySelector(".course-workspace")) return; // a deck moves and copies its slides
     this.#exercise = JSON.parse(this.dataset.exercise);
     const { id, stub, checks } = this.#exercise;
     this.#names = { key: `${page.key}/${id}`, name: `${page.name}/${id}` };
@@ -59,11 +59,11 @@ class CourseExercise extends HTMLElement {
     this.#putSolutionLast();
   }
 
-  // The page has it right after the editor, before the hints.
+  // The page has it right after the editor, before the checks and hints.
   #putSolutionLast() {
     const solution = this.nextElementSibling;
     if (!solution?.matches(".course-solution")) return;
-    while (solution.nextElementSibling?.matches("[data-kind=hint]")) {
+    while (solution.nextElementSibling?.matches(".course-checks, [data-kind=hint]")) {
       solution.nextElementSibling.after(solution);
     }
   }
@@ -98,6 +98,7 @@ class CourseExercise extends HTMLElement {
   async #attempt(checks) {
     if (this.#isBusy) return;
     this.#saved.flush(); // before code that may take the tab down
+    store.record("worked", page, true);
     this.#setBusy(true);
     this.#say(this.dataset.loading, "busy");
     const job = { ...this.#exercise, code: this.#editor.code, checks };
@@ -152,7 +153,6 @@ class CourseExercise extends HTMLElement {
     } else if (checks.length) {
       this.#say(words.all_passed, "passed");
       store.record("passed", this.#names, true);
-      store.record("worked", page, true);
     } else this.#say(words.ran);
   }
 

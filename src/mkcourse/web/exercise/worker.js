@@ -3,20 +3,7 @@
 import { DownloadError, download } from "./downloads.js";
 
 const PYODIDE = new URL("../vendor/pyodide/", import.meta.url).href;
-const COURSE = "/course";
-const BRIDGE = `
-import importlib, json, os, sys
-from mkcourse.exercises.runner import run_attempt
-
-def attempt(request, on_print):
-    folders, setup, code, checks = json.loads(request)
-    os.chdir(folders[0])
-    sys.path[:0] = [folder for folder in folders if folder not in sys.path]
-    importlib.invalidate_caches()
-    return json.dumps(run_attempt(setup, code, checks, on_print))
-
-attempt
-`;
+const OUR_MODULES = "/mkcourse";
 
 const get = (file) => download(file, (progress) => postMessage({ progress }));
 const failed = Promise.withResolvers();
@@ -28,6 +15,9 @@ const failToDownload = (cause) => fail(new DownloadError(cause.message));
 
 // Pyodide only logs a failed download or compilation, and may then wait for ever.
 function watchLoading({ runtime, packages }) {
+  addEventListener("unhandledrejection", (event) => {
+    if (event.reason instanceof DownloadError) event.preventDefault(); // `failed` has it
+  });
   const wheels = Object.values(packages).map((wheel) => [wheel.file_name, wheel]);
   const files = new Map([...Object.entries(runtime), ...wheels]);
   const [fetch, instantiate] = [globalThis.fetch, WebAssembly.instantiateStreaming];
@@ -37,11 +27,6 @@ function watchLoading({ runtime, packages }) {
     return file ? new Response(await get(file).catch(fail), { headers }) : fetch(url, options);
   };
   WebAssembly.instantiateStreaming = (...values) => instantiate(...values).catch(fail);
-}
-
-function write(pyodide, path, content) {
-  pyodide.FS.mkdirTree(pyodide.PATH.dirname(path));
-  pyodide.FS.writeFile(path, content);
 }
 
 async function start(wanted) {
@@ -63,11 +48,12 @@ async function start(wanted) {
     lockFileContents: manifest,
     env: { MPLBACKEND: "module://mkcourse.exercises.plot_backend" },
   });
+  pyodide.FS.mkdirTree(`${OUR_MODULES}/mkcourse/exercises`);
   for (const [name, source] of Object.entries(manifest.modules)) {
-    write(pyodide, `/mkcourse/mkcourse/exercises/${name}`, source);
+    pyodide.FS.writeFile(`${OUR_MODULES}/mkcourse/exercises/${name}`, source);
   }
-  pyodide.runPython("import sys; sys.path.append('/mkcourse')");
-  return { pyodide, attempt: pyodide.runPython(BRIDGE) };
+  pyodide.pyimport("sys").path.append(OUR_MODULES);
+  return { pyodide, run: pyodide.pyimport("mkcourse.exercises.worker").run };
 }
 
 let python;
@@ -86,14 +72,15 @@ const steps = {
   },
 
   async run({ files, folders, setup, code, checks }) {
-    const { pyodide, attempt } = await python;
-    const paths = folders.map((folder) => `${COURSE}/${folder}`);
-    pyodide.FS.mkdirTree(paths[0]);
-    for (const [path, file] of Object.entries(files)) {
-      write(pyodide, `${COURSE}/${path}`, new Uint8Array(await get(file)));
+    const { pyodide, run } = await python;
+    const read = async ([path, file]) => [path, await get(file)];
+    const contents = Object.fromEntries(await Promise.all(Object.entries(files).map(read)));
+    const job = pyodide.toPy([contents, folders, setup, code, checks]);
+    try {
+      return JSON.parse(run(job, (printed) => postMessage({ printed })));
+    } finally {
+      job.destroy();
     }
-    const request = JSON.stringify([paths, setup, code, checks]);
-    return JSON.parse(attempt(request, (printed) => postMessage({ printed })));
   },
 };
 
