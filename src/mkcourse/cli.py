@@ -57,6 +57,7 @@ def init(folder: Path) -> None:
 @click.option("--no-execute", is_flag=True, help="Run no code; use cached runs where they hold.")
 @click.option("--external", is_flag=True, help="Also check outside links and DOIs.")
 @click.option("--slides", is_flag=True, help="Also find slides that overflow, in Chromium.")
+@click.option("--browser", is_flag=True, help="Also prove each exercise in Chromium's Python.")
 @config_option
 def check(
     form: str,
@@ -64,6 +65,7 @@ def check(
     no_execute: bool,
     external: bool,
     slides: bool,
+    browser: bool,
     config_file: Path | None,
 ) -> None:
     """Report everything that is wrong with the course. Writes no site."""
@@ -82,6 +84,10 @@ def check(
         from mkcourse.checks.slides import overflow_findings
 
         more += overflow_findings(site)
+    if browser:
+        from mkcourse.checks.browser_proof import browser_findings
+
+        more += browser_findings(site)
     findings = course.findings(more)
     if form == "json":
         click.echo(reports.as_json(findings))
