@@ -59,6 +59,7 @@ nav:
       - guide/pages.md
       - guide/math.md
       - guide/citations.md
+      - guide/code.md
       - guide/notebooks.md
       - guide/outputs.md
       - guide/caching.md

@@ -249,6 +249,19 @@ def test_a_running_notebook_blocks_no_edit(course, serve):
     assert (course.root / "notebooks/out.txt").read_text() == "xx"
 
 
+def test_a_pages_prose_is_shown_while_its_code_runs(course, serve):
+    def write(prose, code):
+        course.write({"docs/index.md": f"{prose}\n\n```{{python}}\n{code}\n```\n"})
+
+    write("Oak.", "print('bir' + 'ch')")
+    served = serve(course, "birch")
+    write("Elm.", "while True: pass")
+    served.shows("", "Elm.", "birch", "Running 1 notebook")
+    write("Ash.", "print('ced' + 'ar')")
+    served.shows("", "Ash.", "cedar")
+    served.is_clear("")
+
+
 def test_an_unreadable_notebook_is_not_reread_as_markdown(course):
     course.write({"notebooks/n.ipynb": "{"})
     site = load_site(course.root / "mkdocs.yml", "preview", execute=False)

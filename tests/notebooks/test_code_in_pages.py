@@ -293,6 +293,11 @@ def test_code_can_be_left_unrun(course):
     assert course.set(saved_outputs=["docs/a.md"]).problems() == ["code-not-run docs/a.md:7"]
 
 
+def test_mkdocs_jupyters_default_of_running_nothing_spares_pages(course):
+    course.write({"docs/a.md": "# A\n\n`{python} __import__('datetime').date(2027, 3, 1)`"})
+    assert "2027-03-01" in course.configure(plugins=["mkdocs-jupyter"]).build().text("a")
+
+
 def test_the_audit_knows_what_a_private_cell_prints(course):
     cell = '```{python}\n    print(*"chain whole the closes ring third the".split()[::-1])\n    ```'
     course.write({"docs/a.md": f"# A\n\n??? solution\n\n    {cell}\n"})

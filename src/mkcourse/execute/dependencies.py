@@ -81,7 +81,7 @@ def dependencies(
     if is_untraced:
         files |= names["quote"]
         surveyed = {name for name in names["survey"] if not is_notebook(root / name)}
-        guessed = (surveyed | fingerprinter.course_files()) - files
+        guessed = (surveyed | fingerprinter.course_files()) - files - {program.path}
     tested = names["test"] - files
 
     # Fingerprints first, so that a later edit is either seen below or leaves them stale.

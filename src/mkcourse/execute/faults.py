@@ -43,7 +43,8 @@ class Fault:
         return self.rule.severity == "error"
 
     def finding(self, program: Program) -> Finding:
-        whole = Location(program.path)
+        first = program.steps[0].cell  # a page may have much else, and several kernels
+        whole = first.at() if first.parent else Location(program.path)
         location = whole if self.step is None else program.steps[self.step].at(self.line)
         return self.rule.at(location, self.message, self.hint)
 
@@ -112,7 +113,7 @@ def too_much_output(step: int, megabytes: int) -> Fault:
 
 def no_kernel(reason: str) -> Fault:
     message = f"The kernel did not start: {reason.rstrip('.')}."
-    return Fault(NO_KERNEL, message, f"See `jupyter kernelspec list`. {OPT_OUT}")
+    return Fault(NO_KERNEL, message, f"Install one: see `jupyter kernelspec list`. {OPT_OUT}")
 
 
 def unstable_inputs(names: list[str]) -> Fault:

@@ -16,6 +16,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkcourse.cache import digest
+from mkcourse.course.documents import is_markdown
 from mkcourse.course.project import CACHE
 from mkcourse.course.settings import DEFAULTS_KEY, Settings
 from mkcourse.execute.faults import DID_NOT_RAISE
@@ -88,11 +89,15 @@ def _with_jupyter(options: PluginOptions, config: MkDocsConfig, settings: Settin
         is_included = matches("include", path) and not matches("ignore", path)
         return is_included and absolute(path).is_relative_to(docs)
 
+    def is_saved(path: str) -> bool:
+        is_run = options["execute"] and not matches("execute_ignore", path)
+        return not is_run and not is_markdown(path)
+
     return replace(
         settings,
         ignore_notebooks=lambda path: not is_page(path),
         script_notebooks=lambda path: path.endswith(".py") and is_page(path),
-        saved_outputs=lambda path: not options["execute"] or matches("execute_ignore", path),
+        saved_outputs=is_saved,
         adapt_notebook=partial(apply_options, options),
         rules={DID_NOT_RAISE.id: "off"} if allows_errors(options) else {},
     )

@@ -42,7 +42,9 @@ def quarto_tags(options: Mapping[str, Any]) -> frozenset[str]:
 
 def is_code_withheld(cell: Cell) -> bool:
     """Quarto publishes such code nowhere, while our own tags leave it in the download."""
-    return bool(quarto_tags(cell.options) & {"remove-input", "remove-cell"})
+    is_for_an_exercise = bool(cell.tags & {"setup", "check"})  # which a learner must be able to run
+    is_hidden = bool(quarto_tags(cell.options) & {"remove-input", "remove-cell"})
+    return is_hidden and not is_for_an_exercise
 
 
 def ignored_hiding(cell: Cell, known_tags: set[str]) -> Iterator[Finding]:

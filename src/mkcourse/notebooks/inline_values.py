@@ -1,5 +1,6 @@
 """Inline values: the code that a kernel gets for one, and what its outputs put in the sentence."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Literal, NamedTuple
@@ -16,7 +17,8 @@ NO_VALUE = Rule(
 NOT_RUN = Rule("code-not-run", "warning", "A `{python}` cell or value stands where it is not run.")
 
 # Left to itself, R would answer `[1] 42`, and put quotes around a string.
-_AS_TEXT = {"r": 'cat(format({{{}\n}}, trim = TRUE, justify = "none"), sep = ", ")'}
+_AS_TEXT = {"r": 'cat(format({{{}\n}}, trim = TRUE, justify = "none", scientific = 6), sep = ", ")'}
+_NO_PHRASE = re.compile(r"<(?:div|iframe|script|style|table)\b", re.IGNORECASE)
 
 
 class Value(NamedTuple):
@@ -41,22 +43,20 @@ def value_of(cell: Cell, run: Run) -> tuple[Value, list[Finding]]:
         hint = "Store its outputs with `mkcourse record`, or type the value."
         return PENDING, [NOT_RUN.at(cell.start, message, hint)]
     message = f"`{cell.code}` gives nothing that a sentence can hold."
-    hint = "Write an expression that gives a number or a string. A figure needs a cell."
+    hint = "Write an expression that gives a number or a string. A figure or table needs a cell."
     return PENDING, [NO_VALUE.at(cell.start, message, hint)]
 
 
 def _value(outputs: Sequence[Output], language: str) -> Value | None:
     """Text, unless the result offers Markdown, LaTeX or HTML."""
     data = {kind: each for output in outputs for kind, each in output.get("data", {}).items()}
-    if (scalar := data.get(MEDIA_TYPE, {}).get("values", {}).get("")) is not None:
-        # SymPy's numbers are scalars too, and are better typeset.
-        data = data if "text/latex" in data else {"text/plain": scalar}
     if markdown := data.get("text/markdown") or data.get("text/latex"):
         return Value("inline", markdown.replace("$$", "$").replace("$\\displaystyle ", "$"))
     if "text/html" in data:
-        return Value("html", data["text/html"])
+        return None if _NO_PHRASE.search(data["text/html"]) else Value("html", data["text/html"])
     if any(kind.startswith("image/") for kind in data):
         return None
-    printed = [each["text"] for each in outputs if each.get("name") == "stdout"]
-    text = "".join(printed) if printed and language in _AS_TEXT else data.get("text/plain")
+    text = data.get(MEDIA_TYPE, {}).get("text", data.get("text/plain"))
+    if language in _AS_TEXT:
+        text = "".join(each["text"] for each in outputs if each.get("name") == "stdout") or None
     return None if text is None else Value("html", escape(unstyle(text)))

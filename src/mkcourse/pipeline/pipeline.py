@@ -129,6 +129,7 @@ class Pipeline:
         waiting |= {path: edited[path].notebook for path, run in runs.items() if not run}
         is_same_course = all(d.front == site.documents[path].front for path, d in edited.items())
         site = replace(site, documents={**site.documents, **edited}, waiting=waiting)
+        site = replace(site, generated_uris=site.generated_uris.union(site.figures))
         return self._with(site, self._rendering.render(edited), None, is_same_course)
 
     def with_files(self, site: Site, changes: FileChanges, nav: Sequence[Any] | None) -> Site:

@@ -16,7 +16,9 @@ def probe_for(cell: Cell) -> str | None:
         return _probe(
             ["shapes", "scales", "chart", "slider"], code=cell.code, expression=_expression(cell)
         )
-    return _probe(["values"]) if "label" in cell.options or cell.is_inline else None
+    if cell.is_inline:
+        return _probe(["inline"])
+    return _probe(["values"]) if "label" in cell.options else None
 
 
 def _expression(cell: Cell) -> str:
