@@ -116,6 +116,11 @@ def test_a_pointer_of_git_lfs_stands_for_its_file(clone):
     assert "stale-recording" not in str(clone.write({"weights/w.bin": pointer}).problems())
 
 
+def test_an_input_that_the_build_rewrites_is_noticed_at_once(clone):
+    clone.write({"notebooks/w.ipynb": notebook("open('../docs/data.csv', 'w').write('9');")})
+    assert clone.problems() == ["stale-recording docs/a.md:4"]
+
+
 def test_a_failed_run_leaves_the_recording_alone(clone):
     before = (clone.root / RECORDING).read_bytes()
     result = clone.run("mkcourse", "record", "docs/a.md")

@@ -16,7 +16,7 @@ from mkcourse.execute.launchers import Launchers
 from mkcourse.execute.outputs import fingerprint
 from mkcourse.execute.program import Program
 from mkcourse.execute.progress import Progress
-from mkcourse.execute.records import Record, Records
+from mkcourse.execute.results import Result, Results
 
 MAX_KERNELS = 8
 SPARE_ROUNDS = 4  # beyond one for each notebook that may write
@@ -28,27 +28,27 @@ class Stopped(Exception):
 
 class Batch:
     def __init__(
-        self, records: Records, launchers: Launchers, timeout: int, show_progress: bool
+        self, results: Results, launchers: Launchers, timeout: int, show_progress: bool
     ) -> None:
         self.stop = threading.Event()
-        self._records, self._launchers, self._timeout = records, launchers, timeout
+        self._results, self._launchers, self._timeout = results, launchers, timeout
         self._progress = Progress(show_progress)
 
-    def run(self, programs: Sequence[Program], lock_file: Path) -> dict[str, Record]:
-        """An up-to-date record for each program, by name. Raises `Stopped` once `stop` is set."""
+    def run(self, programs: Sequence[Program], lock_file: Path) -> dict[str, Result]:
+        """An up-to-date result for each program, by name. Raises `Stopped` once `stop` is set."""
         with self._exclusive(lock_file), self._progress:
-            cached = {program.name: self._records.current(program) for program in programs}
-            latest = {path: record for path, record in cached.items() if record}
+            cached = {program.name: self._results.current(program) for program in programs}
+            latest = {path: result for path, result in cached.items() if result}
             latest |= self._run_in_parallel([each for each in programs if each.name not in latest])
             self._rerun_stale(programs, latest)
             return latest
 
-    def run_once(self, programs: Sequence[Program]) -> list[Record]:
+    def run_once(self, programs: Sequence[Program]) -> list[Result]:
         """Runs each in turn, whatever the cache holds and whatever changes meanwhile."""
         with self._progress:
             return [self._execute(program)[1] for program in programs]
 
-    def _rerun_stale(self, programs: Sequence[Program], latest: dict[str, Record]) -> None:
+    def _rerun_stale(self, programs: Sequence[Program], latest: dict[str, Result]) -> None:
         """Reruns notebooks whose inputs changed meanwhile, by another notebook or by the author."""
         last_tried: dict[str, tuple[set[str], str]] = {}
 
@@ -62,11 +62,11 @@ class Batch:
             is_new, last_tried[program.name] = last_tried.get(program.name) != state, state
             return bool(changes[program.name]) and (is_new or is_certain(program))
 
-        found = [record.dependencies for record in latest.values()]
+        found = [result.dependencies for result in latest.values()]
         writers = sum(bool(each.written or each.disturbed) for each in found)
         for rounds_left in reversed(range(SPARE_ROUNDS + writers + 1)):
             changes = {
-                each.name: self._records.changes(each, latest[each.name]) for each in programs
+                each.name: self._results.changes(each, latest[each.name]) for each in programs
             }
             stale = list(filter(must_repeat, programs))
             if not (stale and rounds_left):
@@ -77,33 +77,33 @@ class Batch:
         for program in programs:
             if names := changes[program.name]:
                 fault = [faults.unstable_inputs(sorted(names))] if is_certain(program) else []
-                record = self._records.accept(program, latest[program.name], names, *fault)
-                latest[program.name] = record
+                result = self._results.accept(program, latest[program.name], names, *fault)
+                latest[program.name] = result
 
-    def _run_in_parallel(self, programs: Sequence[Program]) -> dict[str, Record]:
+    def _run_in_parallel(self, programs: Sequence[Program]) -> dict[str, Result]:
         if not programs:
             return {}
         self._progress.expect(len(programs))
         in_order = sorted(programs, key=lambda each: (each.first_imports, each.folder))
         with ThreadPool(min(len(programs), _cores(), MAX_KERNELS)) as pool:
-            results = pool.map(self._execute, in_order, chunksize=1)
-        writes = Counter(name for _, record in results for name in record.dependencies.written)
+            finished = pool.map(self._execute, in_order, chunksize=1)
+        writes = Counter(name for _, result in finished for name in result.dependencies.written)
         latest = {}
-        for program, (key, record) in zip(in_order, results, strict=True):
+        for program, (key, result) in zip(in_order, finished, strict=True):
             # Two that wrote one file at once may have read back each other's.
-            found = record.dependencies
+            found = result.dependencies
             shared = {name for name in found.written & found.used if writes[name] > 1}
             found = replace(found, disturbed=found.disturbed | shared)
-            latest[program.name] = self._keep(program, key, replace(record, dependencies=found))
+            latest[program.name] = self._keep(program, key, replace(result, dependencies=found))
         return latest
 
-    def _keep(self, program: Program, key: str, record: Record) -> Record:
-        self._records.add(key, program, record)
-        return record
+    def _keep(self, program: Program, key: str, result: Result) -> Result:
+        self._results.add(key, program, result)
+        return result
 
-    def _execute(self, program: Program, disturbed: Collection[str] = ()) -> tuple[str, Record]:
-        records, root = self._records, self._records.fingerprinter.root
-        key, started = records.key(program), time.time()
+    def _execute(self, program: Program, disturbed: Collection[str] = ()) -> tuple[str, Result]:
+        results, root = self._results, self._results.fingerprinter.root
+        key, started = results.key(program), time.time()
         self._check_stop()
         self._progress.start(program.name)
         try:
@@ -115,13 +115,13 @@ class Batch:
                 execution = execute(program, root, launcher, self._timeout)
         finally:
             self._check_stop()
-        found = dependencies(program, execution.accesses, records.fingerprinter, disturbed)
+        found = dependencies(program, execution.accesses, results.fingerprinter, disturbed)
         outputs, longest = execution.outputs, execution.longest_step
-        record = Record(outputs, fingerprint(outputs), execution.faults, found, started, longest)
+        result = Result(outputs, fingerprint(outputs), execution.faults, found, started, longest)
         if not found.written:  # kept at once, in case the build is interrupted
-            records.add(key, program, record)
+            results.add(key, program, result)
         self._progress.finish(program.name)
-        return key, record
+        return key, result
 
     def _check_stop(self) -> None:
         if self.stop.is_set():

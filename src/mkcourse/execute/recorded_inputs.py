@@ -119,7 +119,7 @@ def _is_hidden(name: str) -> bool:
 
 def _content(file: Path) -> str:
     """A file's SHA-256, with plain newlines if it is text. A Git LFS pointer gives its file's."""
-    if not file.is_file():
+    if not (file.is_file() and os.access(file, os.R_OK)):
         return ABSENT
     with file.open("rb") as stream:
         start = stream.read(_SNIFFED_BYTES)

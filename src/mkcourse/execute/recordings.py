@@ -17,7 +17,7 @@ from mkcourse.execute.fingerprints import Fingerprinter
 from mkcourse.execute.program import Program, Step
 from mkcourse.execute.recorded_inputs import RecordedInputs
 from mkcourse.files import read_text
-from mkcourse.findings import Finding, InputError, Location, Rule
+from mkcourse.findings import CannotRun, Finding, InputError, Location, Rule
 from mkcourse.notebooks.model import Cell, Notebook, Output, Run
 from mkcourse.notebooks.reading import read_output
 
@@ -65,10 +65,13 @@ def write_recording(
     }
     text = json.dumps(document, ensure_ascii=False, indent=1) + "\n"
     file = root / recording_of(notebook.path)
-    file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_suffix(".tmp")
-    draft.write_bytes(text.encode(errors="backslashreplace"))
-    draft.replace(file)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(text.encode(errors="backslashreplace"))
+        draft.replace(file)
+    except OSError as error:
+        raise CannotRun(f"{file} cannot be written: {error.strerror}.") from None
 
 
 def recorded_run(notebook: Notebook, fingerprinter: Fingerprinter) -> Run:

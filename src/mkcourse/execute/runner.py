@@ -10,7 +10,7 @@ from mkcourse.execute.launchers import Launchers
 from mkcourse.execute.outputs import fingerprint, tidy
 from mkcourse.execute.program import Program
 from mkcourse.execute.recordings import recorded_run, recording_of, write_recording
-from mkcourse.execute.records import Records
+from mkcourse.execute.results import Results
 from mkcourse.notebooks.imports import HELPERS, imported
 from mkcourse.notebooks.model import Notebook, Output, Run
 
@@ -25,7 +25,7 @@ class Runner:
 
     def __init__(self, root: Path, cache_folder: Path, timeout: int) -> None:
         self._root, self._cache_folder, self._timeout = root.resolve(), cache_folder, timeout
-        self._records = Records(self._root, cache_folder / "runs", timeout)
+        self._results = Results(self._root, cache_folder / "runs", timeout)
         self._launchers = Launchers()
         self._batches: set[Batch] = set()
 
@@ -36,14 +36,14 @@ class Runner:
 
     def cached(self, notebook: Notebook, known: dict[Subject, str] | None = None) -> Run | None:
         if self._is_recorded(notebook):
-            return recorded_run(notebook, self._records.fingerprinter)
+            return recorded_run(notebook, self._results.fingerprinter)
         if not notebook.execute:
             return _saved_run(notebook, self._root)
         runs = []
         for program in Program.all_of(notebook):
-            if not (record := self._records.current(program, known)):
+            if not (result := self._results.current(program, known)):
                 return None
-            runs.append(record.as_run(program))
+            runs.append(result.as_run(program))
         return _combined(runs)
 
     def run(self, notebooks: Sequence[Notebook], *, progress: bool) -> dict[str, Run]:
@@ -58,18 +58,19 @@ class Runner:
 
         from mkcourse.execute.batch import Batch, Stopped
 
+        recorded = {each.path: each for each in notebooks if self._is_recorded(each)}
         to_run = {
             each.path: Program.all_of(each)
             for each in notebooks
-            if each.execute and not self._is_recorded(each)
+            if each.execute and each.path not in recorded
         }
         programs = [program for path in sorted(to_run) for program in to_run[path]]
-        batch = Batch(self._records, self._launchers, self._timeout, progress)
+        batch = Batch(self._results, self._launchers, self._timeout, progress)
         self._batches.add(batch)
         try:
-            records = batch.run(programs, self._cache_folder / "running.lock")
+            results = batch.run(programs, self._cache_folder / "running.lock")
             for path, own in to_run.items():
-                runs[path] = _combined([records[each.name].as_run(each) for each in own])
+                runs[path] = _combined([results[each.name].as_run(each) for each in own])
         except Stopped:
             self._launchers.close()
             for each in programs:
@@ -79,6 +80,8 @@ class Runner:
             raise
         finally:
             self._batches.discard(batch)
+        for path, notebook in recorded.items():  # its inputs may have been written meanwhile
+            runs[path] = recorded_run(notebook, self._results.fingerprinter)
         return {path: runs[path] for path in cached}
 
     def record(self, notebook: Notebook) -> Run:
@@ -86,11 +89,11 @@ class Runner:
         from mkcourse.execute.batch import Batch
 
         programs = Program.all_of(notebook)
-        batch = Batch(self._records, self._launchers, RECORDING_SECONDS, show_progress=True)
-        records = list(zip(programs, batch.run_once(programs), strict=True))
-        run = _combined([record.as_run(program) for program, record in records])
+        batch = Batch(self._results, self._launchers, RECORDING_SECONDS, show_progress=True)
+        results = list(zip(programs, batch.run_once(programs), strict=True))
+        run = _combined([result.as_run(program) for program, result in results])
         if run.state != "failed":
-            found = [(program, record.dependencies) for program, record in records]
+            found = [(program, result.dependencies) for program, result in results]
             write_recording(notebook, run, found, self._root)
         return run
 
@@ -104,7 +107,7 @@ class Runner:
         self._launchers.close()
 
     def prune(self) -> None:
-        self._records.prune()
+        self._results.prune()
 
 
 def _combined(runs: Sequence[Run]) -> Run:

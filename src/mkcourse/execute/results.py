@@ -19,7 +19,7 @@ NETWORK_SECONDS = 23 * 3600  # short of a day, so that a daily build never just 
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class Result:
     """A cached run. It is indexed by step, not by cell, so that it survives edits to the prose."""
 
     outputs: Sequence[Sequence[Output]]
@@ -63,41 +63,41 @@ def _source_digest() -> str:
     return digest(*map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))
 
 
-class Records:
-    """Stores records on disk; those of failed and untraced runs, only in memory."""
+class Results:
+    """Stores results on disk; those of failed and untraced runs, only in memory."""
 
     def __init__(self, root: Path, folder: Path, timeout: int) -> None:
         self._cache, self._timeout = Cache(folder, version=_source_digest), timeout
-        self._in_memory: Mapping[str, tuple[str, Record]] = {}
+        self._in_memory: Mapping[str, tuple[str, Result]] = {}
         self._lock = threading.RLock()
         self.fingerprinter = Fingerprinter(root, self._cache)
 
     def key(self, program: Program) -> str:
         return digest(installation(), program.key)
 
-    def current(self, program: Program, known: dict[Subject, str] | None = None) -> Record | None:
-        """The program's record, if it is up to date. `known` keeps fingerprints between calls."""
+    def current(self, program: Program, known: dict[Subject, str] | None = None) -> Result | None:
+        """The program's result, if it is up to date. `known` keeps fingerprints between calls."""
         key = self.key(program)
         latest_key, latest = self._in_memory.get(program.name, ("", None))
         with self._lock:
             stored = self._cache.get(key)
-        for record in (stored, latest if latest_key == key else None):
-            is_recent = record and self._is_within_time_limits(record)
-            if record and is_recent and not self.changes(program, record, known):
-                return record
+        for result in (stored, latest if latest_key == key else None):
+            is_recent = result and self._is_within_time_limits(result)
+            if result and is_recent and not self.changes(program, result, known):
+                return result
         return None
 
-    def _is_within_time_limits(self, record: Record) -> bool:
+    def _is_within_time_limits(self, result: Result) -> bool:
         """Whether the run fits today's timeout and, if it used the network, is recent."""
-        is_recent = 0 <= time.time() - record.started < NETWORK_SECONDS
-        has_expired = record.dependencies.used_network and not is_recent
-        return record.longest_step <= self._timeout and not has_expired
+        is_recent = 0 <= time.time() - result.started < NETWORK_SECONDS
+        has_expired = result.dependencies.used_network and not is_recent
+        return result.longest_step <= self._timeout and not has_expired
 
     def changes(
-        self, program: Program, record: Record, known: dict[Subject, str] | None = None
+        self, program: Program, result: Result, known: dict[Subject, str] | None = None
     ) -> set[str]:
         """The names of what is no longer as the run found or left it."""
-        found = record.dependencies
+        found = result.dependencies
         changes, known = set(found.disturbed), {} if known is None else known
         known |= {s: self.fingerprinter.of(s) for s in found.fingerprints if s not in known}
         for (aspect, name), then in found.fingerprints.items():
@@ -120,27 +120,27 @@ class Records:
         with self._lock:
             return self._cache.get(digest("writer", name, self.fingerprinter.of(("file", name))))
 
-    def add(self, key: str, program: Program, record: Record) -> None:
-        found = record.dependencies
+    def add(self, key: str, program: Program, result: Result) -> None:
+        found = result.dependencies
         with self._lock:
             for name in found.written:
                 if (content := found.fingerprints["file", name]) != ABSENT:
                     self._cache.put(digest("writer", name, content), program.name)
-            if record.failed or found.is_untraced:
-                self._in_memory = {**self._in_memory, program.name: (key, record)}
+            if result.failed or found.is_untraced:
+                self._in_memory = {**self._in_memory, program.name: (key, result)}
             elif not found.disturbed:
-                self._cache.put(key, record)
+                self._cache.put(key, result)
 
-    def accept(self, program: Program, record: Record, names: set[str], *faults: Fault) -> Record:
-        """Marks a record as up to date despite the changes to `names`, until the next change."""
-        found = record.dependencies
+    def accept(self, program: Program, result: Result, names: set[str], *faults: Fault) -> Result:
+        """Marks a result as up to date despite the changes to `names`, until the next change."""
+        found = result.dependencies
         subjects = {each for each in found.fingerprints if each[1] in names or each == COURSE}
         subjects |= {("file", name) for name in names if found.is_untraced}
         fresh = {subject: self.fingerprinter.of(subject) for subject in subjects}
         found = replace(found, fingerprints={**found.fingerprints, **fresh}, disturbed=frozenset())
-        record = replace(record, faults=[*record.faults, *faults], dependencies=found)
-        self.add(self.key(program), program, record)
-        return record
+        result = replace(result, faults=[*result.faults, *faults], dependencies=found)
+        self.add(self.key(program), program, result)
+        return result
 
     def prune(self) -> None:
         with self._lock:
