@@ -58,6 +58,7 @@ nav:
       - guide/index.md
       - guide/pages.md
       - guide/math.md
+      - guide/labels.md
       - guide/citations.md
       - guide/code.md
       - guide/notebooks.md

@@ -173,6 +173,7 @@ def test_a_reference_previews_its_target_on_hover_and_focus(built, tab, host):
     expect(card.locator("img")).to_have_js_property("naturalWidth", 9)
     tab.keyboard.press("Shift+Tab")
     tab.keyboard.press("Enter")  # into a folded proof
+    tab.wait_for_url("**/a/#Row")
     expect(tab.locator("article .katex-display:has(#Row)")).to_be_visible()
     tab.locator("article .katex-html a").first.hover()
     expect(card.locator(".katex-tag")).to_have_text("(1)")
