@@ -62,6 +62,7 @@ def built(tmp_path_factory):
         "docs/a.md": lesson("A", NORMS),
         "docs/b.md": lesson("B", RECALL, prerequisites=["a"]),
         "docs/d.md": page(SLIDES, kind="deck"),
+        "docs/g.md": page("Error\n:   A mistake.", kind="glossary"),
         "docs/p.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
         "notebooks/n.ipynb": CELLS,
     }
@@ -86,6 +87,7 @@ def test_references_in_a_page_and_to_it(built):
         *("Theorem 1 (Perturbation).", "Hint", "Proof of Theorem 1")
     ]
     assert texts(article, "figcaption")[1] == "Figure 2. A plot of Equation 1 of Lab Code"
+    assert texts(article, "#bound .course-term") == ["Errors"]
     ids = [element.id for element in article.css("[id]")]
     assert len(ids) == len(set(ids)) and {"eq:κ", "Row", "bound", "bound_1"} <= set(ids)
 

@@ -26,6 +26,7 @@ from mkcourse.markup.nodes import (
         ('!!! theorem "Theorem 2.1 (Rank)"', ("theorem", "Rank", "", "2.1", True)),
         ('!!! definition "Definition: Rank"', ("definition", "Rank", "", "", True)),
         ('!!! theorem "Theorems of Euler"', ("theorem", "Theorems of Euler", "", "", True)),
+        ('!!! lemma "Type {#a}"', ("lemma", "Type {#a}", "", "", True)),
         ("!!! example {#a}", ("example", "", "a", "", True)),
         ("!!! remark", ("remark", "", "", "", False)),
         ("??? proof {#a}", ("proof", "", "a", "", False)),
@@ -121,6 +122,11 @@ def test_a_pictures_description_is_its_caption(render):
     (figure,) = render(text).of(Figure)
     assert plain(figure.caption) == "A b c [0,1) d"
     assert "<em>" in figure.caption[0] and 'alt="Other"' in figure.content[0]
+
+
+@pytest.mark.parametrize("opener", ["/// figure-caption | A dog", "/// table-caption\n    id: ["])
+def test_a_caption_that_pymdown_refuses(render, opener):
+    assert render(f"![A](a.png)\n\n{opener}\nB\n///").problems == ["bad-caption:3"]
 
 
 def test_an_error_in_a_numbered_formula_keeps_its_line(render):

@@ -60,13 +60,14 @@ def _of_label(site: Site, text: Parts, page: Page, label: str, at: Location) -> 
     if target.kind in ("figure", "table") and not targets.has_all_figures:
         return
     names = site.derived(_names)
-    typed = list(names[target.kind].finditer(words)) or [re.fullmatch(_NUMBER, words)]
+    typed = list(names[target.kind].finditer(words))
+    whole = (re.fullmatch(_NUMBER, words), *(name.fullmatch(words) for name in names.values()))
     # "Figure 2a" is a panel of Figure 2.
-    if any(m and target.number in (m[1], m[1].rstrip(ascii_lowercase)) for m in typed):
-        return
-    if wrong := next(
-        filter(None, (*typed, *(name.fullmatch(words) for name in names.values()))), None
+    if words.strip("()") == target.number or any(
+        target.number in (found[1], found[1].rstrip(ascii_lowercase)) for found in typed
     ):
+        return
+    if wrong := next(filter(None, (*typed, *whole)), None):
         message = f"This link reads “{wrong[0]}” but leads to {target.name}."
         name = "" if page.path == at.path else page.id
         hint = f"Write `[[{name}#{label}]]`, which always has the right number."

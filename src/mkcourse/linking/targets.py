@@ -44,6 +44,11 @@ def _tables(site: Site) -> "dict[Page, Targets]":
     return {}
 
 
+def _output_label(node: Node) -> str:
+    """The label of the cell whose output this is, if any."""
+    return node.label if isinstance(node, Embed) else node.cell if isinstance(node, Figure) else ""
+
+
 class Targets:
     def __init__(self, site: Site, page: Page) -> None:
         self._site, self._page, self._rendered = site, page, site.rendered[page.path]
@@ -62,8 +67,13 @@ class Targets:
         return self.labels.get(label_id(label)) if label else None
 
     def of(self, node: Embed | Numbered) -> Target:
-        """An output that is embedded again has a number of its own, but no id."""
-        return self._numbered.get(node, Target(""))
+        """An output that is embedded again has a number of its own, but no id.
+
+        What is inside an embedded output has neither.
+        """
+        if node in self._numbered or isinstance(node, Embed):
+            return self._numbered.get(node, Target(""))
+        return Target("", name=self._site.words[node.kind].format(number="").strip())
 
     def slide_of(self, anchor: str) -> tuple[int, Slide] | None:
         """The slide that holds this id, and its place in the deck."""
@@ -113,7 +123,7 @@ class Targets:
         # Public ones first, so that an output which a solution shows too keeps its id.
         for node, kind, visibility in sorted(found, key=lambda each: each[2] != "public"):
             anchor = node.label
-            if output := anchor if isinstance(node, Embed) else getattr(node, "cell", ""):
+            if output := _output_label(node):  # a cell has that id, here or in its own page
                 anchor = "" if f"{kind}-{output}" in ids else f"{kind}-{output}"
                 ids.add(anchor)
             number = numbers.get(node, "")

@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Literal
 from unicodedata import normalize
 
 from mkcourse.course.source import Visibility
 from mkcourse.findings import Location, Rule
 from mkcourse.markup.context import ParseContext
-from mkcourse.markup.nodes import CrossReference, Heading, Node, Numbered, anchors_in
+from mkcourse.markup.nodes import CrossReference, Heading, Node, Numbered, ReferenceForm, anchors_in
 
 REPEATED_LABEL = Rule("repeated-label", "error", "A label is given twice in one page.")
 
 ATTRIBUTE = r"\{:?[ \t]*\#(?P<label>[^\s{}]{1,200}+)[^{}\n]{0,200}\}"  # `{#loss}`
 REFERENCE = r"\\(?P<command>(?:eq|auto|[cC])?ref)[ ]*\{(?P<named>[^{}]{0,400}+)\}"  # `\ref{loss}`
 
-_FORMS: Mapping[str, Literal["number", "bracketed"]] = {"ref": "number", "eqref": "bracketed"}
+_FORMS: Mapping[str, ReferenceForm] = {"ref": "number", "eqref": "bracketed"}
 
 
 def label_id(typed: str) -> str:
@@ -40,7 +39,7 @@ def claim_labels(context: ParseContext, found: Iterable[tuple[str | Node, Visibi
             others.append((part, visibility))
     taken = {anchor for anchor, _ in anchors_in(others)} if labelled else set()
     context.ids.update(node.label for node in labelled)
-    first: dict[str, Numbered] = {}
+    first, moved = dict[str, Numbered](), dict[str, str]()
     for node in labelled:
         label, owner = node.label, first.setdefault(node.label, node)
         if owner is not node or label in taken:
@@ -49,4 +48,5 @@ def claim_labels(context: ParseContext, found: Iterable[tuple[str | Node, Visibi
             context.report(REPEATED_LABEL.at(node.location, message, "Rename one of the two."))
             node.label = ""
         elif heading := context.slugged.get(label):
-            heading.id = context.unique_id(label)
+            heading.id = moved[label] = context.unique_id(label)
+    context.aliases = {name: moved.get(to, to) for name, to in context.aliases.items()}

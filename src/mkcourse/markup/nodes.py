@@ -16,6 +16,7 @@ from mkcourse.course.source import Visibility
 from mkcourse.findings import Finding, Location
 
 Parts: TypeAlias = "tuple[str | Node, ...]"
+ReferenceForm = Literal["name", "number", "bracketed"]  # "Equation 2", "2" or "(2)"
 
 
 _FIRST_SLOT = 0xF0000  # Unicode's private use plane
@@ -153,7 +154,7 @@ class CrossReference(Node):
     text: Parts
     location: Location
     base: str
-    form: Literal["name", "number", "bracketed"] = "name"  # "Equation 2", "2" or "(2)"
+    form: ReferenceForm = "name"
 
     def children(self) -> Parts:
         return self.text

@@ -21,6 +21,7 @@ from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.blocks.captions import (
     CAPTION_KINDS,
     CaptionLine,
+    bad_caption,
     caption_line,
     picture_caption,
     with_captions,
@@ -112,7 +113,7 @@ class Builder(BlockProcessor):
             case "slashes":
                 first, *options = block.text.split("\n")
                 if (line := caption_line(block)) and line.name in CAPTION_KINDS:
-                    return "\n".join([self._numbered_caption(block, line), *options])
+                    return self._numbered_caption(block, line, options)
                 return "\n".join([self._scan(block, first), *options])
             case "colons":
                 return block.text if self.is_claimed(block.text) else self._prose(block)
@@ -214,7 +215,7 @@ class Builder(BlockProcessor):
             SubElement(element, "p").text = text
         SubElement(element, "figcaption").text = caption
 
-    def _numbered_caption(self, block: Block, line: CaptionLine) -> str:
+    def _numbered_caption(self, block: Block, line: CaptionLine, options: list[str]) -> str:
         """The `///` line, with a selector that gives PyMdown's figure our node."""
         kind = CAPTION_KINDS[line.name]
         figure = Figure(**self._numbering(block, kind, line.label, line.number))
@@ -223,7 +224,11 @@ class Builder(BlockProcessor):
         else:
             self._last_figure[kind] = figure
         selectors = f'{line.selectors}[{NODE_ATTRIBUTE}="{self._context.hold(figure)}"]'
-        return f"{line.slashes} {line.name} | {line.side}{selectors}"
+        text = "\n".join([f"{line.slashes} {line.name} | {line.side}{selectors}", *options])
+        # It comes back to this processor only if PyMdown refuses it.
+        fault = bad_caption(line, figure.location)
+        self._steps[text.strip()] = lambda _: self._context.findings.append(fault)
+        return text
 
     def _numbering(self, block: Block, kind: str, label: str, number: str = "") -> dict[str, Any]:
         """The fields of a `Numbered`."""

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from mkcourse.findings import Finding, Location, Rule
 from mkcourse.markup.blocks.block import Block
 from mkcourse.markup.labels import ATTRIBUTE, label_id
+
+BAD_CAPTION = Rule("bad-caption", "error", "A `/// figure-caption` line cannot be read.")
 
 CAPTION_KINDS = {"figure-caption": "figure", "table-caption": "table"}  # by PyMdown's names
 TABLE_CAPTION = re.compile(r"[Tt]able:[ \t]*")
@@ -60,6 +63,11 @@ def caption_line(block: Block) -> CaptionLine | None:
     number = "" if is_part else argument["number"] or ""
     selectors = _SELECTOR_ID.sub("", selectors, 1).strip()
     return CaptionLine(line["slashes"], name, argument["side"], number, is_part, label, selectors)
+
+
+def bad_caption(line: CaptionLine, at: Location) -> Finding:
+    hint = f"Write `/// {line.name} | #label`, the caption on the next line, and then `///`."
+    return BAD_CAPTION.at(at, "What follows this caption's name cannot be read.", hint)
 
 
 def with_captions(blocks: Sequence[Block]) -> list[Block]:

@@ -15,7 +15,8 @@ EMPTY_BLOCK = Rule("empty-block", "error", "A question or solution has nothing i
 
 _OPENER = re.compile(r"(\?\?\?\+?|!!!)[ \t]*(?=[\w\"“])([\w \t-]*+)(.*?)(?:<!--.*-->\s*)?")
 _TITLE = re.compile(r"[\"“”'](.*)[\"“”']")
-_LABEL = re.compile(rf"{ATTRIBUTE}(?=[ \t]*+(?:[\"“].*|<!--.*)?$)")  # after the title, or before
+_LABEL_FIRST = re.compile(rf"[?!+\w \t-]*+(?P<braces>{ATTRIBUTE})")  # before any title
+_LABEL_LAST = re.compile(rf"(?P<braces>{ATTRIBUTE})[ \t]*+(?:<!--|$)")
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,9 @@ class Opener:
 
 def read_opener(line: str, *, has_body: bool) -> Opener | None:
     """None for a sentence that merely starts with `!!!` or `???`."""
-    if not (label := _LABEL.search(line)):
+    if not (label := _LABEL_FIRST.match(line) or _LABEL_LAST.search(line)):
         return _read_unlabelled(line, has_body)
-    opener = _read_unlabelled(line[: label.start()] + line[label.end() :], has_body)
+    opener = _read_unlabelled(line[: label.start("braces")] + line[label.end("braces") :], has_body)
     return opener and replace(opener, label=label_id(label["label"]))
 
 

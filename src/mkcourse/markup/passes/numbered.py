@@ -16,7 +16,7 @@ _CELL_KIND = "data-numbered"
 def readers(fragment: Fragment) -> dict[str, Callable[[LexborNode], None]]:
     return {
         f"[{NODE_ATTRIBUTE}]": partial(_read_marked, fragment),
-        f"figure.notebook-figure[{_CELL_KIND}]": partial(_read_cell, fragment),
+        f"figure:is([{_CELL_KIND}=figure], [{_CELL_KIND}=table])": partial(_read_cell, fragment),
     }
 
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from html import escape
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import GlossaryTerm, Parts, plain
+from mkcourse.markup.nodes import GlossaryTerm, Node, Parts, Statement, plain
 from mkcourse.views.learner.lessons import lessons
 
 NODE = "\0"  # no rendered text has it
@@ -84,8 +84,32 @@ class Glossary:
 
 
 def flattened(parts: Parts) -> str:
-    """The parts' HTML with `NODE` for each node, so without headings, links, math or questions."""
-    return "".join(part if isinstance(part, str) else NODE for part in parts)
+    """The parts' HTML with `NODE` for each node, so without headings, links, math or questions.
+
+    The text of a theorem that is not folded stands between two of them.
+    """
+    return "".join(
+        part
+        if isinstance(part, str)
+        else f"{NODE}{flattened(part.body)}{NODE}"
+        if _is_prose(part)
+        else NODE
+        for part in parts
+    )
+
+
+def unflattened(parts: Parts, texts: Iterator[str], bodies: dict[Statement, Parts]) -> Parts:
+    """The parts with other `texts` between their nodes. Each theorem's goes into `bodies`."""
+    found: list[str | Node] = [next(texts)]
+    for node in (part for part in parts if isinstance(part, Node)):
+        if _is_prose(node):
+            bodies[node] = unflattened(node.body, texts, bodies)
+        found += [node, next(texts)]
+    return tuple(found)
+
+
+def _is_prose(node: Node) -> TypeGuard[Statement]:
+    return isinstance(node, Statement) and not node.is_folded
 
 
 def _folded(name: str) -> str:

@@ -1,13 +1,13 @@
 """Writes a page for learners, with glossary links and the ids under which answers are stored."""
 
-from itertools import chain, zip_longest
+from functools import cached_property
 
 from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.markup import nodes
 from mkcourse.views.learner.exercises import ExerciseWriter
-from mkcourse.views.learner.glossary import NODE, Glossary, GlossaryEntry, flattened
+from mkcourse.views.learner.glossary import NODE, Glossary, GlossaryEntry, flattened, unflattened
 from mkcourse.views.learner.lessons import lessons
 from mkcourse.views.learner.questions import Questions, stored_name
 from mkcourse.views.learner.review import review_page
@@ -26,8 +26,14 @@ class LearnerWriter(ExerciseWriter):
             pieces += [html[done:start], self._term_link(entry, Markup(html[start:end]))]
             done = end
         texts = "".join([*pieces, html[done:]]).split(NODE)
-        between = (part for part in body if isinstance(part, nodes.Node))
-        return self.write(chain.from_iterable(zip_longest(texts, between, fillvalue="")))
+        return self.write(unflattened(body, iter(texts), self._with_terms))
+
+    @cached_property
+    def _with_terms(self) -> dict[nodes.Statement, nodes.Parts]:
+        return {}
+
+    def statement_body(self, node: nodes.Statement) -> Markup:
+        return self.write(self._with_terms.get(node, node.body))
 
     def _term_link(self, entry: GlossaryEntry, text: Markup) -> str:
         brief, term = PreviewWriter(self.site, self.page), entry.term

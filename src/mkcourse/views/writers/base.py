@@ -178,7 +178,7 @@ class Writer:
             return self._name(page, target, "name") if target else Markup()
         return self.write(node.text)
 
-    def _name(self, page: Page, target: Target, form: str) -> Markup:
+    def _name(self, page: Page, target: Target, form: nodes.ReferenceForm) -> Markup:
         forms = {"name": target.name, "number": target.number, "bracketed": f"({target.number})"}
         if page is self.page:
             return escape(forms[form])
@@ -217,8 +217,11 @@ class Writer:
         return str(self.html.figure(node.kind, self._id(node), name, content, caption, "", *layout))
 
     def write_statement(self, node: nodes.Statement) -> str:
-        head, body = self.statement_head(node), self.write(node.body)
+        head, body = self.statement_head(node), self.statement_body(node)
         return str(self.html.statement(node, self._id(node), head, body))
+
+    def statement_body(self, node: nodes.Statement) -> Markup:
+        return self.write(node.body)
 
     def statement_head(self, node: nodes.Statement) -> Markup:
         """As in "Theorem 1 (Title)". A title such as "Proof of Lemma 2" stands by itself."""

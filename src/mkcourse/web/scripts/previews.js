@@ -1,35 +1,15 @@
-// <course-previews>: a card beside a term, a reference or a citation, on hover, focus or a first tap.
+// <course-previews>: a card beside a term, reference or citation, on hover, focus or a first tap.
 
 const LINKS = "a.course-term, a[data-preview-title], .course-citation a";
 const DELAY = 200;
 const GAP = 8;
 
-const make = (tag, ...children) => {
-  const element = document.createElement(tag);
-  element.append(...children);
-  return element;
-};
-
 // A link that spells out its page's title, as in a list, is followed at once.
 const spellsTitle = ({ dataset, textContent }) =>
   !("target" in dataset) && /\D/.test(textContent) && dataset.previewTitle?.endsWith(textContent);
 
-async function contentOf(link) {
-  if (link.matches(".course-term")) return [link.nextElementSibling.content.cloneNode(true)];
-  const { previewTitle, previewText, target } = link.dataset;
-  const way = Object.assign(make("a", previewTitle), { href: link.href, tabIndex: -1 });
-  const title = previewTitle ? [make("dfn", way)] : [];
-  if (target !== undefined) {
-    return [...title, ...(await (await import("./previews/targets.js")).copyOfTarget(link))];
-  }
-  if (previewTitle) return [...title, make("div", previewText ?? "")];
-  const reference = document.getElementById(decodeURIComponent(link.hash.slice(1)));
-  const entry = reference?.querySelector(".course-entry");
-  return entry ? [entry.cloneNode(true)] : [];
-}
-
 class Previews {
-  #card = Object.assign(make("div"), { id: "course-preview", popover: "manual" });
+  #card = Object.assign(document.createElement("div"), { id: "course-preview", popover: "manual" });
   #link;
   #timer;
   #isFirstTap = false;
@@ -77,7 +57,8 @@ class Previews {
     this.#link?.removeAttribute("aria-describedby");
     this.#card.togglePopover(false);
     this.#link = link;
-    const content = link?.isConnected ? await contentOf(link) : [];
+    if (!link?.isConnected) return;
+    const content = await (await import("./previews/content.js")).contentOf(link);
     if (link !== this.#link || !content.length) return;
     this.#card.replaceChildren(...content);
     this.#card.togglePopover(true);
