@@ -82,6 +82,7 @@ def test_references_in_a_page_and_to_it(built):
     article = built.article("a")
     assert texts(article, ".katex-tag") == ["(1)", "(2)", "(3)"]
     assert texts(article, "math mtr > :last-child > mtext") == ["(1)", "(2)", "(3)"]
+    assert "by (2)" in texts(article, ".katex-html")[-1].replace("\xa0", " ")
     assert texts(article, ".katex-html a") == ["(1)", "(2)"]
     assert texts(article, ".course-statement > :first-child") == [
         *("Theorem 1 (Perturbation).", "Hint", "Proof of Theorem 1")

@@ -103,6 +103,8 @@ def numbers(result):
         ("a | b\n- | -\nTable: A {#x}\n\nTable: B\n\na | b\n- | -\n\nText.\n\nTable: C", "x=1 =2"),
         ("a | b\n- | -\n\n: A {#x}\n\n    code\n/// table-caption | #t:y\nB\n///", "x=1 t:y=2"),
         ("![A](a){#x}\n/// caption\nB\n///\n\n![A](a)\n/// caption\nB\n///", "x=1"),
+        ("//// caption\n\n!!! lemma {#x}\n\n    ![A](a){#y}\n\nB\n////", "x=1 y=1"),
+        ("- a\n- !!! lemma {#x}\n    b\n- ![A](a){#y}", "x=1 y=1"),
         ("![A](a)\n/// figure-caption\n    attrs: {id: x}\nB\n///", "x=1"),
         (
             "![A](a)\n/// figure-caption | 7\n///\n\n![A](a)\n/// figure-caption | ^1\n///",

@@ -184,7 +184,6 @@ class Builder(BlockProcessor):
             mark = self._mark(block) if opener.is_question else ""
             header += f'{" note" * (header == "!!!")} "{self._scan(block, title)}{mark}"'
         self.parser.parseChunk(parent, f"{header}\n    {self._content(block)}")
-        element = parent[-1]
         if kind:
             statement = Statement(
                 **self._numbering(block, kind, opener.label, number),
@@ -193,11 +192,12 @@ class Builder(BlockProcessor):
                 is_folded=opener.marker != "!!!",
                 is_open=opener.marker == "???+",
             )
-            element.set(NODE_ATTRIBUTE, str(self._context.hold(statement)))
+            parent[-1].set(NODE_ATTRIBUTE, str(self._context.hold(statement)))
         elif opener.label and (opener.is_question or opener.is_solution):
-            SubElement(element[0], "span", id=opener.label)  # only their content is kept
+            # Only their title and content are kept.
+            SubElement(next(iter(parent[-1]), parent[-1]), "span", id=opener.label)
         elif opener.label:
-            element.set("id", opener.label)
+            parent[-1].set("id", opener.label)
 
     def _add_figure(self, block: Block, parent: Element) -> None:
         text = self._scan(block, block.text)

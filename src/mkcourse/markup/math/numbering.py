@@ -14,7 +14,7 @@ from mkcourse.markup.math.definitions import definitions, end_of_argument
 from mkcourse.markup.nodes import CrossReference, Equation, Formula, Parts, slot
 
 MAX_CHARACTERS = 20_000
-STRUT = r"\vphantom{(}"  # KaTeX knows no height for a slot
+STRUT = r"\rule[-0.25em]{0em}{1em}"  # KaTeX knows no height for a slot
 
 _ONE_ROW = ("equation", "multline")
 _MANY_ROWS = ("align", "alignat", "flalign", "gather", "eqnarray")
