@@ -16,6 +16,7 @@ markdown_extensions:
 extra:
   course:
     publish_solutions: true
+    search_last: [/docs/guide/]
     goals:
       derive-objectives: Derive and implement the main post-training objectives.
       predict-gaming: Predict how a reward will be gamed.

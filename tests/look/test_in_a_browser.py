@@ -86,7 +86,7 @@ def test_search_loads_when_it_is_first_used(trees, tab):
     addresses = requests_of(tab)
     tab.route(lambda address: not address.startswith(trees), lambda route: route.abort())
     tab.goto(trees + "a/", wait_until="networkidle")
-    assert [a for a in addresses if "search." in a.replace("lazy-search.", "")] == []
+    assert [a for a in addresses if "workers/search" in a or "spellings" in a] == []
     assert [a for a in addresses if "search_index" in a or not a.startswith(trees)] == []
     tab.keyboard.press("/")
     tab.keyboard.type("cambium")

@@ -56,10 +56,11 @@ class Settings:
     paper: str = "a4"
     pdf_downloads: bool = False
     ignore_notebooks: Callable[[str], bool] = (
-        _matches_nothing  # these three take a path from the root
+        _matches_nothing  # these four take a path from the root
     )
     script_notebooks: Callable[[str], bool] = _matches_nothing
     saved_outputs: Callable[[str], bool] = _matches_nothing
+    search_last: Callable[[str], bool] | None = None
     adapt_notebook: Callable[[Notebook], Notebook] = _unchanged  # to mkdocs-jupyter's options
     findings: tuple[Finding, ...] = ()
 
@@ -170,6 +171,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "ignore_notebooks": _patterns,
     "script_notebooks": _patterns,
     "saved_outputs": _patterns,
+    "search_last": _patterns,
 }
 
 
@@ -213,6 +215,6 @@ def read_settings(project: Project) -> Settings:
                 findings.append(BAD_VALUE.at(at, f"`{typed}` cannot take this value.", str(error)))
     for key, value in found.items():
         if isinstance(value, GitIgnoreSpec):
-            found[key] = _matcher(value, getattr(defaults, key))
+            found[key] = _matcher(value, getattr(defaults, key) or _matches_nothing)
     found["rules"] = {**defaults.rules, **found.get("rules", {})}
     return replace(defaults, **found, findings=tuple(findings))

@@ -26,6 +26,8 @@ OUR_COLOUR = "course"  # as a palette's `primary` or `accent`
 FAVICON = f"{ASSETS_FOLDER}/favicon.svg"
 _STOCK_FAVICON = "assets/images/favicon.png"
 _LANGUAGE_PACK = re.compile(r"assets/javascripts/lunr/(?:min/lunr\.)?([\w.]+?)(?:\.min)?\.js")
+# Material's is in no block, and leads to a page's first section, if it has one.
+_SKIP_LINK = re.compile(r'(<div data-md-component="skip">).*?(?=</div>)', re.DOTALL)
 _SEGMENTERS = {"ja": "tinyseg", "hi": "wordcut", "th": "wordcut"}
 
 
@@ -127,7 +129,8 @@ class _Loader(jinja2.FileSystemLoader):
     def get_source(self, environment: jinja2.Environment, template: str) -> Any:
         if template.startswith("material/"):
             stock = jinja2.FileSystemLoader(self._material)
-            return stock.get_source(environment, template.removeprefix("material/"))
+            source, *rest = stock.get_source(environment, template.removeprefix("material/"))
+            return _SKIP_LINK.sub(r'\1{% include "partials/skip.html" %}', source), *rest
         return super().get_source(environment, template)
 
     def list_templates(self) -> list[str]:

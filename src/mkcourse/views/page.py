@@ -1,6 +1,5 @@
 """Writes one page's content and metadata, for the theme to put its frame around."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,7 @@ from markupsafe import Markup
 
 from mkcourse.course.model import Page
 from mkcourse.linking.site import Site
-from mkcourse.views import assets
+from mkcourse.views import assets, search
 from mkcourse.views.directives import DIRECTIVES
 from mkcourse.views.downloads.pdfs import book_offer
 from mkcourse.views.layout.contents import Section, sections
@@ -21,11 +20,6 @@ from mkcourse.views.schedule.due_next import due_next
 from mkcourse.views.schedule.table import week_days
 from mkcourse.views.slides import deck
 from mkcourse.views.writers.base import TextWriter
-
-_IDLE_ELEMENT = re.compile(
-    r'<(span|em|strong|t[dh])(?: class="\w{1,3}"| style="[^"<]*")?>([^<]*)</\1>'
-)
-_IDLE_ROW = re.compile(r"<tr>([^<]*)</tr>")
 
 
 @dataclass(frozen=True)
@@ -39,8 +33,7 @@ class WebPage:
 
 def write_page(site: Site, page: Page) -> WebPage:
     writer, text = LearnerWriter(site, page, DIRECTIVES), TextWriter(site, page)
-    body = site.rendered[page.path].body
-    meta = metadata(text)
+    meta = metadata(text) | search.ranking(site, page)
     if page.kind == "deck":
         html, meta = deck.write_deck(site, page, DIRECTIVES), {"template": deck.TEMPLATE, **meta}
     else:
@@ -50,9 +43,7 @@ def write_page(site: Site, page: Page) -> WebPage:
     return WebPage(
         title=page.full_title,
         html=assets.with_assets(writer, html),
-        searchable=text.html.searchable(
-            page.full_title, text.field("summary"), _for_search(text.write(body))
-        ),
+        searchable=search.searchable(site, page),
         sections=sections(site, page),
         meta=meta,
     )
@@ -65,9 +56,3 @@ def _up_next(writer: LearnerWriter) -> Markup:
     return writer.render(
         "up_next.html", due_next=due_next(writer), review_count=review_count(writer)
     )
-
-
-def _for_search(html: Markup) -> Markup:
-    """Strips the tags of coloured code, emphasis and cells. Search drops them too, but slowly."""
-    text = _IDLE_ELEMENT.sub(r"\2", html)
-    return Markup(_IDLE_ROW.sub(r"\1", _IDLE_ELEMENT.sub(r"\2", text)))

@@ -37,7 +37,7 @@ _ALPHABETS = {
 }
 _APPLIED = "\u2061"  # follows a function's name
 _BACKSPACE = "\u2063"  # ends a negative space
-_OPERATORS = "+−-±∓=≠<>≤≥≈∼≡∝∈→⇒,;: "
+_OPERATORS = "+−-±∓=≠<>≤≥≈∼≡∝∈→⇒,;: \n"
 
 
 class _Text(NamedTuple):
@@ -54,16 +54,22 @@ class _Text(NamedTuple):
 
 def plain_text(html: str) -> str:
     """A formula's text, read from the MathML in KaTeX's HTML."""
+    return "; ".join(plain_lines(html))
+
+
+def plain_lines(html: str) -> tuple[str, ...]:
+    """The same, by the lines in which it is displayed."""
     mathml = MATHML.search(html)
-    return _from_mathml(mathml[1]) if mathml else ""
+    return _from_mathml(mathml[1]) if mathml else ()
 
 
 @lru_cache(maxsize=4096)  # pages share many short formulas
-def _from_mathml(mathml: str) -> str:
+def _from_mathml(mathml: str) -> tuple[str, ...]:
     try:
-        return " ".join(_read(fromstring(mathml)).text.split())
+        lines = _read(fromstring(mathml)).text.split("\n")
     except RecursionError:
-        return "…"
+        return ("…",)
+    return tuple(" ".join(line.split()) for line in lines if line.strip())
 
 
 def _read(element: Element) -> _Text:
@@ -71,6 +77,8 @@ def _read(element: Element) -> _Text:
     match element.tag:
         case "mi" | "mn" | "mo" | "mtext" if not parts:
             return _token(element)
+        case "mspace" if element.get("linebreak") == "newline":
+            return _Text("\n")
         case "mspace":
             return _Text("" if element.get("width", "").startswith("-") else " ")
         case "mphantom":
@@ -94,10 +102,12 @@ def _read(element: Element) -> _Text:
             return _scripted(parts[0], parts[1].text, parts[2].text)
         case "menclose" if "strike" in element.get("notation", ""):
             return _Text("".join(f"{c}\u0336" for c in _row(parts).text), is_atom=False)
+        case "mtable" if element.get("columnspacing", "").startswith("0em"):  # aligned, gathered
+            return _Text("\n".join(part.text for part in parts), is_atom=False)
         case "mtable":
             return _Text("; ".join(filter(None, (p.text.strip() for p in parts))), is_atom=False)
         case "mtr":
-            return _Text(" ".join(part.text for part in parts))
+            return _table_row([part.text.strip() for part in parts])
         case _:
             return _row(parts)
 
@@ -141,6 +151,14 @@ def _row(parts: Sequence[_Text]) -> _Text:
         pieces.append(f" {text}" if is_apart else text)
     text = "".join(pieces)
     return _Text(text, is_atom=_is_bracketed(text), is_open=parts[-1].is_open)
+
+
+def _table_row(cells: Sequence[str]) -> _Text:
+    match cells:
+        case [left, right, "", reason, *rest] if reason and (left or right):
+            return _Text(" ".join([left, right, f"({reason})", *rest]))
+        case _:
+            return _Text(" ".join(cells))
 
 
 def _is_bracketed(text: str) -> bool:

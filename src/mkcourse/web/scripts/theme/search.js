@@ -6,11 +6,8 @@
   const element = document.getElementById("__config");
   const config = JSON.parse(element.textContent);
   const has = (feature) => config.features.includes(feature);
-  // Highlighting needs the index in the page, and instant navigation may turn it on at any time.
-  const isNeeded =
-    /[?&][qh]=/.test(location.search) || (has("search.highlight") && has("navigation.instant"));
 
-  if (form && !isNeeded && location.protocol !== "file:") {
+  if (form && location.protocol !== "file:") {
     const channel = new BroadcastChannel(String(Math.random()));
     const setup = {
       worker: new URL(config.search, location).href,
@@ -25,7 +22,21 @@
 
     config.search = new URL(`search-worker.js#${channel.name}`, document.currentScript.src).href;
     element.textContent = JSON.stringify(config);
-    form.removeAttribute("name");
+    // Highlighting needs the index in the page, and instant navigation may turn it on at any time.
+    const highlights =
+      /[?&]h=/.test(location.search) || (has("search.highlight") && has("navigation.instant"));
+    if (!highlights) form.removeAttribute("name");
     addEventListener("DOMContentLoaded", () => form.setAttribute("name", "search"));
   }
+
+  // On a phone, Material pins the page while search is open, and scrolls back a moment after it
+  // closes. That would undo the jump to a result on this page, so the page is let go first.
+  form?.parentElement.addEventListener("click", ({ target }) => {
+    const { body } = document;
+    if (!target.closest("a") || !body.hasAttribute("data-md-scrolllock")) return;
+    const place = -Number.parseFloat(body.style.top);
+    body.removeAttribute("data-md-scrolllock");
+    body.style.top = "";
+    scrollTo(0, place);
+  });
 }
