@@ -24,7 +24,9 @@ def test_questions_work_by_keyboard_without_javascript(address, another):
     result = conifers.locator(":is(.course-passed, .course-missed):visible")
     expect(result).to_have_count(0)
     for tree, verdict in [("Pine", "not quite"), ("Fir", "correctly"), ("Oak", "not quite")]:
+        conifers.locator("summary").click()
         conifers.get_by_role("checkbox", name=tree).check()
+        conifers.locator("summary").click()
         expect(result).to_contain_text([verdict])
         expect(result).to_have_count(1)
     expect(learner.tab.locator("article button:visible, .course-finish:visible")).to_have_count(0)

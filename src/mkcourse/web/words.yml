@@ -67,6 +67,8 @@ serves_goal: Course goal
 in_threads: Threads
 source: Primary source
 next: Next
+start_lessons: Start the lessons
+after_practice: After the practice
 builds_on: Later pages that build on this
 report_problem: Report a problem with this page
 references: References
@@ -104,6 +106,7 @@ not_published: Not published
 show_answer: Show the answer
 check_answer: Check your answer
 choose_several: Choose all that apply.
+your_choice: Your choice.
 right_choice: Right answer.
 wrong_choice: Wrong.
 passed: You chose correctly.

@@ -13,6 +13,7 @@ from mkcourse.views.downloads.offer import notebook_offer
 from mkcourse.views.layout import roadmap
 from mkcourse.views.layout.references import closing_references
 from mkcourse.views.layout.study_time import time_of
+from mkcourse.views.practice import practice_after
 from mkcourse.views.writers.base import Writer
 
 MAX_LATER_PAGES = 12
@@ -48,13 +49,17 @@ def header(writer: Writer, *, plainly: bool = False) -> Markup:
 
 def foot(writer: Writer) -> Markup:
     site, page = writer.site, writer.page
-    following = roadmap.following(site, page)
+    following, practices = roadmap.following(site, page), site.derived(practice_after)
+    last_lesson = next((p for p in site.course.members(page) if p in practices), None)
+    beyond = last_lesson and roadmap.following(site, last_lesson)
     later = list(dict.fromkeys(filter(site.privacy.is_shown, site.course.dependants(page))))
     return writer.render(
         "foot.html",
         page=page,
         roadmap=roadmap.closing_roadmap(writer),
         following=following and roadmap.card(site, following),
+        practice=practices.get(page),
+        beyond=beyond and roadmap.card(site, beyond),
         later=later[:MAX_LATER_PAGES],
         later_left_out=max(len(later) - MAX_LATER_PAGES, 0),
         references=closing_references(writer),

@@ -11,6 +11,7 @@ from mkcourse.views.learner.glossary import NODE, Glossary, GlossaryEntry, flatt
 from mkcourse.views.learner.lessons import lessons
 from mkcourse.views.learner.questions import Questions, stored_name
 from mkcourse.views.learner.review import review_page
+from mkcourse.views.practice import Practice, practice_after
 from mkcourse.views.writers.quoting import PreviewWriter
 
 
@@ -46,6 +47,10 @@ class LearnerWriter(ExerciseWriter):
     @property
     def lessons(self) -> list[Page]:
         return self.site.derived(lessons)
+
+    @property
+    def practices(self) -> dict[Page, Practice]:
+        return self.site.derived(practice_after)
 
     @property
     def review(self) -> Page | None:

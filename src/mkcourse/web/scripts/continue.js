@@ -1,16 +1,24 @@
-// <course-continue>: leads to the lesson last worked on or, if that is done, the next that is not.
+// <course-continue>: leads to the step last worked on or, if that is done, the next that is not.
+// A step is a lesson, or a module's own practice.
 
 import { fill, store } from "./progress/course.js";
 
-function show(panel, lessons) {
-  const isDone = ({ key }) => store.latest("done", key) === true;
-  const times = lessons.map(({ key }) => store.time("worked", key));
-  const latest = Math.max(...times);
-  const from = times.indexOf(latest);
-  const next = [...lessons.slice(from), ...lessons].find((lesson) => !isDone(lesson));
+const isDone = ({ key }) => store.latest("done", key) === true;
+
+// Looking back at a finished step is not a return to it.
+const timeOf = (step) => store.time(isDone(step) ? "done" : "worked", step.key);
+
+function show(panel, steps) {
+  // Until its last lesson is reached, work on a module's page is a warm-up and not its practice.
+  const times = steps.map((step, n) =>
+    step.isPractice && !timeOf(steps[n - 1]) ? 0 : timeOf(step),
+  );
+  const from = times.indexOf(Math.max(...times));
+  const next = [...steps.slice(from), ...steps].find((step) => !isDone(step));
+  const lessons = steps.filter((step) => !step.isPractice);
   const done = lessons.filter(isDone).length;
 
-  panel.hidden = !latest && !done;
+  panel.hidden = !done && !steps.some(timeOf);
   const link = panel.querySelector(".course-continue-next a");
   link.parentElement.hidden = !next;
   if (next) Object.assign(link, { href: next.href, textContent: next.title });
@@ -23,9 +31,9 @@ function show(panel, lessons) {
 
 class CourseContinue extends HTMLElement {
   connectedCallback() {
-    const rows = JSON.parse(this.dataset.lessons);
-    const lessons = rows.map(([key, href, title]) => ({ key, href, title }));
-    store.watch(() => show(this, lessons));
+    const rows = JSON.parse(this.dataset.steps);
+    const steps = rows.map(([key, href, title, isPractice]) => ({ key, href, title, isPractice }));
+    store.watch(() => show(this, steps));
   }
 }
 
