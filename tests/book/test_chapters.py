@@ -91,3 +91,14 @@ def test_a_heading_goes_with_the_list_of_references_under_it(course):
     )
     assert [heading.text() for heading in chapter.css("h2")] == ["Next"]
     assert "Online: A film https://example.org/film" in chapter.text()
+
+
+def test_published_solutions_go_to_the_back_under_the_name_of_what_they_solve(course):
+    body = (
+        '## Drill\n\n??? success "Solution"\n\n    One.\n\n'
+        '!!! exercise\n\n    Count.\n\n    ??? solution\n\n        Two.\n\n??? question "Why?"'
+    )
+    html = book(course.write({"docs/a.md": lesson("A", body)}).set(publish_solutions=True))
+    chapter, back = (" ".join(each.text().split()) for each in html.css("section"))
+    assert chapter.endswith("Solution: p. Exercise 1. Count. Solution: p. 1 Why?")
+    assert back.endswith("p. Drill: Solution One. p. Exercise 1: Solution Two.")

@@ -58,7 +58,7 @@ function fitHeights() {
   const page = ruler.offsetHeight;
   ruler.remove();
   const blocks = all(
-    "pre, table, tr, figure, details, .admonition, .book-tab, .book-answer, .katex-display, .course-box, .course-message",
+    "pre, table, tr, figure, details, .admonition, .book-tab, .book-question, .book-answer, .katex-display, .course-box, .course-message",
   );
   const shares = blocks.map((block) => [block, block.getBoundingClientRect().height / page]);
   for (const [block, share] of shares) {

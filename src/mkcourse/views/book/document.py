@@ -17,7 +17,9 @@ from mkcourse.linking.targets import reference_anchor
 from mkcourse.markup.nodes import GlossaryTerm, plain
 from mkcourse.views import assets
 from mkcourse.views.book.anchors import Anchors, Place
+from mkcourse.views.book.answers import take_answers
 from mkcourse.views.book.files import BOOK_STYLE_SHEET, THEME_STYLE_SHEET
+from mkcourse.views.book.html import inside, quoted
 from mkcourse.views.book.paper import LEFT_OUT, for_paper
 from mkcourse.views.book.writer import BookWriter
 from mkcourse.views.directives import DIRECTIVES
@@ -44,14 +46,13 @@ class Division:
 
     @property
     def html(self) -> Markup:
-        return Markup("".join(tree.inner_html or "" for tree in self.trees))
+        return Markup().join(map(inside, self.trees))
 
     @property
     def sections(self) -> list[tuple[str, Markup]]:
         """The id and text of each of a chapter's main headings."""
         headings = (h for tree in self.trees for h in tree.css("body > h2[id]"))
-        copies = ((heading.id or "", heading.clone()) for heading in headings)
-        return [(anchor, _without_links(heading)) for anchor, heading in copies]
+        return [(heading.id or "", quoted(heading)) for heading in headings]
 
 
 def write_book(site: Site, parts: Sequence[Part], paper: str) -> Markup:
@@ -114,15 +115,16 @@ class _Book:
         tree, answers = self._write(page, 2 if part else 1)
         self.anchors.add(page, tree)
         self._answers += answers
-        return Division(anchor, "chapter", page.label, page.title, part, [tree])
+        return Division(anchor, "chapter", page.label, page.nav_title or page.title, part, [tree])
 
     def _write(self, page: Page, level: int) -> tuple[LexborNode, list[LexborNode]]:
         """A page's text, whose ids are still its own, and its answers if it has any."""
         writer = self._writer(page)
         tree = for_paper(header(writer, plainly=True) + writer.body(), self._pieces, level)
         self._chapters.append(page)
-        answers = self._pieces.answers(page.full_title, writer.answers)
-        return tree, [self._tree(page, answers, 1)] if writer.answers else []
+        taken = take_answers(tree, self._pieces)
+        answers = self._pieces.answers(page.full_title, taken)
+        return tree, [self._tree(page, answers, 1)] if taken else []
 
     def _tree(self, page: Page | None, html: str, level: int) -> LexborNode:
         tree = for_paper(html, self._pieces, level)
@@ -192,13 +194,6 @@ def _after_roadmap(tree: LexborNode) -> Markup:
     for child in children[start:]:
         child.decompose()
     return html
-
-
-def _without_links(heading: LexborNode) -> Markup:
-    heading.unwrap_tags(["a"])
-    for element in heading.css("[id]"):
-        del element.attrs["id"]
-    return Markup(heading.inner_html or "")
 
 
 def _alphabetical(term: GlossaryTerm) -> str:

@@ -1,13 +1,13 @@
 """Replaces what works only on a screen: folds, tabs, players and controls."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from markupsafe import Markup
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-HEADINGS = "h1, h2, h3, h4, h5, h6"
+from mkcourse.views.book.html import HEADINGS, classes, inside, parsed, rank, replace, walk
+
 LEFT_OUT = "data-left-out"  # marks the place of a view that the book has no use for
 
 _SCREEN_ONLY = """
@@ -19,7 +19,7 @@ _SCREEN_ONLY = """
 
 def for_paper(html: str, pieces: Any, level: int) -> LexborNode:
     """The HTML as a tree. `level` is that of an `<h1>` among the book's bookmarks and tags."""
-    root = _parsed(html)
+    root = parsed(html)
     for element in reversed(root.css(_SCREEN_ONLY)):
         element.decompose()
     root.unwrap_tags(["course-slider", "course-exercise"])  # which leaves a picture, or a stub
@@ -28,9 +28,9 @@ def for_paper(html: str, pieces: Any, level: int) -> LexborNode:
     for step in (_show_all_tabs, _unfold, _link_to_players, _number_lines):
         step(root, pieces)
     _drop_empty_sections(root)
-    for heading in root.css(HEADINGS):
-        is_title = heading.parent and "course-header" in _classes(heading.parent)
-        heading.attrs["aria-level"] = str(level if is_title else level + max(_rank(heading) - 1, 1))
+    for heading in root.css(", ".join(HEADINGS)):
+        is_title = heading.parent and "course-header" in classes(heading.parent)
+        heading.attrs["aria-level"] = str(level if is_title else level + max(rank(heading) - 1, 1))
         for formula in heading.css(".katex[aria-label]"):  # or its bookmark would say it twice
             del formula.attrs["aria-label"], formula.attrs["role"]
     return root
@@ -41,16 +41,16 @@ def _show_all_tabs(root: LexborNode, pieces: Any) -> None:
     for tabs in reversed(root.css(".tabbed-set")):
         children = list(tabs.iter())
         for child in list(children):
-            if "tabbed-labels" in _classes(child) or "tabbed-alternate" in _classes(tabs):
+            if "tabbed-labels" in classes(child) or "tabbed-alternate" in classes(tabs):
                 children += child.iter()
-        is_block = "tabbed-block" if "tabbed-alternate" in _classes(tabs) else "tabbed-content"
+        is_block = "tabbed-block" if "tabbed-alternate" in classes(tabs) else "tabbed-content"
         labels = [child for child in children if child.tag == "label"]
-        blocks = [child for child in children if is_block in _classes(child)]
+        blocks = [child for child in children if is_block in classes(child)]
         shown = (
-            pieces.tab(label.attrs.get("for"), _inside(label), _inside(block))
+            pieces.tab(label.attrs.get("for"), inside(label), inside(block))
             for label, block in zip(labels, blocks, strict=False)
         )
-        _replace(tabs, "".join(shown))
+        replace(tabs, "".join(shown))
 
 
 def _unfold(root: LexborNode, pieces: Any) -> None:
@@ -67,9 +67,9 @@ def _link_to_players(root: LexborNode, pieces: Any) -> None:
         holders = (player, *player.css("source"))
         sources = (each.attrs.get(name) for each in holders for name in ("src", "data"))
         source = next((each for each in sources if each and not each.startswith("data:")), "")
-        is_card = player.parent and "course-iframe" in _classes(player.parent)
+        is_card = player.parent and "course-iframe" in classes(player.parent)
         shown = pieces.player(source, player.attrs.get("title"))
-        _replace(player.parent if player.parent and is_card else player, shown)
+        replace(player.parent if player.parent and is_card else player, shown)
 
 
 def _number_lines(root: LexborNode, pieces: Any) -> None:
@@ -82,44 +82,13 @@ def _number_lines(root: LexborNode, pieces: Any) -> None:
             numbered = zip(numbers, lines, strict=False)
             listing = "".join(pieces.line(number, Markup(line)) for number, line in numbered)
             name = table.css_first("span.filename")
-            _replace(table, pieces.listing(name and _inside(name), Markup(listing)))
+            replace(table, pieces.listing(name and inside(name), Markup(listing)))
 
 
 def _drop_empty_sections(root: LexborNode) -> None:
     """A heading above nothing but a view that is left out, such as a list of references."""
     for mark in root.css(f"[{LEFT_OUT}]"):
-        before, after = next(_siblings(mark, "prev"), None), next(_siblings(mark, "next"), None)
-        ends = not after or "footnote" in _classes(after)
-        if before and _rank(before) and (ends or (after and 0 < _rank(after) <= _rank(before))):
+        before, after = next(walk(mark, "prev"), None), next(walk(mark, "next"), None)
+        ends = not after or "footnote" in classes(after)
+        if before and rank(before) and (ends or (after and 0 < rank(after) <= rank(before))):
             before.decompose()
-
-
-def _siblings(element: LexborNode, way: str) -> Iterator[LexborNode]:
-    while element := getattr(element, way):
-        if element.is_element_node:
-            yield element
-
-
-def _rank(element: LexborNode) -> int:
-    """2 for an `<h2>`, and 0 for what is no heading."""
-    return int(element.tag[1]) if element.tag and element.tag in HEADINGS.split(", ") else 0
-
-
-def _classes(element: LexborNode) -> list[str]:
-    return (element.attrs.get("class") or "").split()
-
-
-def _inside(element: LexborNode) -> Markup:
-    return Markup(element.inner_html or "")
-
-
-def _replace(element: LexborNode, html: str) -> None:
-    for child in _parsed(html).iter(include_text=True):
-        element.insert_before(child)
-    element.decompose()
-
-
-def _parsed(html: str) -> LexborNode:
-    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
-    assert body
-    return body
