@@ -191,13 +191,14 @@ def book(
     from mkcourse.export.pdf import refuse_to_overwrite, write_atomically
     from mkcourse.hook.loading import load_course
     from mkcourse.hook.project import audience_asked_for
-    from mkcourse.linking.book_parts import parts_named
+    from mkcourse.linking.book_parts import parts_named, unrelated_paths
     from mkcourse.views.book.document import write_book
 
     course = load_course(config_file, audience_asked_for(), execute=True)
     site = course.site
-    _stop_at_errors(site, course.findings(()))
     parts = parts_named(site, modules)
+    unrelated = unrelated_paths(site, parts)
+    _stop_at_errors(site, (f for f in course.findings(()) if f.location.path not in unrelated))
     file = output or default_file(site, parts if modules else ())
     refuse_to_overwrite([file])
     refuse_to_publish(site, file)

@@ -102,3 +102,11 @@ def test_published_solutions_go_to_the_back_under_the_name_of_what_they_solve(co
     chapter, back = (" ".join(each.text().split()) for each in html.css("section"))
     assert chapter.endswith("Solution: p. Exercise 1. Count. Solution: p. 1 Why?")
     assert back.endswith("p. Drill: Solution One. p. Exercise 1: Solution Two.")
+
+
+def test_only_errors_that_could_reach_the_book_stop_it(course):
+    files = {"a": lesson("A", "[[nowhere]]"), "b": "---\nkind: [lesson\n---\n", "faq": "[[lost]]"}
+    course.write({f"docs/{name}.md": text for name, text in files.items()})
+    result = course.run("mkcourse", "export", "book")
+    assert result.exit_code == 1
+    assert [name for name in files if f"docs/{name}.md" in result.output] == ["a", "b"]

@@ -1,5 +1,6 @@
 """`mkdocs serve`, as its own process, seen over HTTP."""
 
+import io
 import os
 import random
 import re
@@ -16,6 +17,7 @@ import httpx
 import pytest
 import yaml
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from courses import Course, lesson, notebook, page
 from mkcourse.hook.loading import load_site
@@ -98,6 +100,15 @@ def serve():
     yield start
     for served in started:
         served.stop()
+
+
+def test_it_prints_the_learners_book_when_that_is_asked_for(course, serve, chromium):
+    course.write({"docs/a.md": lesson("A", "birch\n\n??? solution\n\n    cedar")})
+    served = serve(course.set(pdf_downloads=True), "course-book.pdf")
+    sheets = PdfReader(io.BytesIO(served.client.get("course-book.pdf").content)).pages
+    text = " ".join(sheet.extract_text() for sheet in sheets)
+    assert "birch" in text and "cedar" not in text
+    assert served.client.get("course-slides/a.pdf").status_code == 404
 
 
 def test_it_reloads_when_solutions_are_published(course, serve):

@@ -62,6 +62,20 @@ def parts_named(site: Site, names: Sequence[str]) -> list[Part]:
     return [part for part in parts if part in asked or not names]
 
 
+def unrelated_paths(site: Site, parts: Sequence[Part]) -> set[str]:
+    """The pages whose mistakes cannot reach a book of these parts.
+
+    A page with code may be embedded, and one that cannot be read may be a missing chapter.
+    """
+    held = {page for part in parts for page in (part.opening, *part.chapters)}
+    return {
+        path
+        for path, page in site.course.pages.items()
+        if page not in held and page.kind != "glossary"
+        if not site.documents[path].has_code and not site.documents[path].findings
+    }
+
+
 def _book_pages(site: Site, modules: dict[Page, Part]) -> Iterator[Page]:
     """A course of lessons gives those and what its modules hold; any other site, its menu."""
     has_lessons = any(page.traits.is_lesson for page in site.course.pages.values())
