@@ -24,6 +24,7 @@ bench: $(INSTALLED)
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .cache/zensical
 	$(BIN)/uv pip install --quiet --python .cache/zensical zensical==0.1.6
 	$(BIN)/python bench/run.py
+	$(BIN)/python bench/first_run.py
 
 install: $(INSTALLED)
 

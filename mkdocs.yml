@@ -64,6 +64,7 @@ nav:
       - guide/code.md
       - guide/notebooks.md
       - guide/outputs.md
+      - guide/exercises.md
       - guide/caching.md
       - guide/decks.md
       - guide/book.md
