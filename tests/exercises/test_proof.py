@@ -63,7 +63,7 @@ def test_each_fault_is_reported_once_at_its_line(course):
 
 def test_sound_exercises_build_and_publish_no_answer(course):
     endless = "def count(n):\n  while n < 3:\n    n += 0\n    n += 1  # SOLUTION\n  return n"
-    apart = cell("def half(x):\n    return x / int(open('../key.txt').read())  # twice over")
+    apart = cell("def half(x):\n    return x / int(open('key.txt').read())  # twice over")
     course.write({
         "docs/a.md": "# A\n\n"
         + exercise("base = 2", DOUBLE.format("base * x * one  # twice over"),
@@ -73,7 +73,7 @@ def test_sound_exercises_build_and_publish_no_answer(course):
         + indent("??? solution\n\n" + indent(apart, "    "), "    ")
         + cell("#| tags: [setup]\none = 1")
         + cell("print('it gives', double(21))"),
-        "key.txt": "0000002",
+        "docs/key.txt": "0000002",
         "notebooks/n.ipynb": notebook(
             ("markdown", "# N"), RIGHT, ("markdown", "Then:"),
             ("code", "eight = 8\nassert double(4) == eight", "check"), "print('so', eight)",

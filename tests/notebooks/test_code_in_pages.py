@@ -32,7 +32,8 @@ mean = open("../marks.txt").read()[:2]
 
 ## After `{python} base` steps
 
-Text: `{python} "*a* <b>"`. Markup: `{python} Markdown("**strong**")`. Mean: `{python} mean`.
+Text: `{python} "*a* <b>"`. Markup: `{python} Markdown("**strong**")`.
+Mean: `{python} mean + r"\|"`.
 From $`{python} 3` to $`{python} 4`, typed as ``{python} 1 / 0``. <!-- `{python} 1 / 0` -->
 
 $$x^`{python} base` = `{python} "5%"` + `{python} Latex(r"$\alpha$")`$$
@@ -98,7 +99,11 @@ $$x^`{python} base` = `{python} "5%"` + `{python} Latex(r"$\alpha$")`$$
     ```{python}
     #| tags: [solution]
     print("a tagged" + " answer")
+    def stripes():
+        return len(open("called.txt").read())
     ```
+
+There are `{python} stripes()`.
 
 ```{python}
 def scaled(x):
@@ -176,6 +181,7 @@ def built(tmp_path_factory):
         "docs/dots.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
         "docs/base.txt": "20",
         "docs/kept.txt": "zebra",
+        "docs/called.txt": "zebra",
         "docs/animal.txt": "zebra",
         "marks.txt": "71 Ada",
         "notebooks/helper.py": "STEP = 7\n",
@@ -196,7 +202,7 @@ def test_cells_run_wherever_they_stand_and_share_a_kernel(built):
 
 def test_a_value_is_text_unless_it_says_otherwise(built):
     article, text = built.article("1-a"), built.text("1-a")
-    assert "Text: *a* <b>. Markup: strong. Mean: 71." in text
+    assert "Text: *a* <b>. Markup: strong. Mean: 71\\|." in text
     assert "From $3 to $4, typed as {python} 1 / 0." in text
     assert "strong" in [each.text() for each in article.css("p strong")]
     assert article.css_first("annotation").text() == r"x^{20} = {\text{5\%}} + {\alpha}"

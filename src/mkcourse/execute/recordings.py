@@ -102,6 +102,7 @@ def recorded_run(notebook: Notebook, fingerprinter: Fingerprinter) -> Run:
     return Run(
         outputs={number: each.outputs for number, each in kept.items()},
         inputs={0: reads} | {number: each.reads for number, each in kept.items()},
+        proof_inputs=frozenset(inputs.files),  # which withholds only those that no cell reads
         watched=frozenset([path, *inputs.files, *inputs.folders]),
         written=frozenset(inputs.written),
         findings=tuple(STALE.at(at, message, hint) for at, message in changes[:CHANGES_SHOWN]),

@@ -45,6 +45,7 @@ class Result:
         return Run(
             outputs=outputs,
             inputs={} if program.part == PROOF else inputs,  # it mixes public and private cells
+            proof_inputs=frozenset[str]().union(*inputs.values() if program.part == PROOF else ()),
             watched=self.dependencies.watched,
             written=frozenset(
                 name

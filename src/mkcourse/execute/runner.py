@@ -121,6 +121,7 @@ def _combined(runs: Sequence[Run]) -> Run:
     return Run(
         outputs=outputs,
         inputs=inputs,
+        proof_inputs=frozenset[str]().union(*(run.proof_inputs for run in runs)),
         watched=frozenset[str]().union(*(run.watched for run in runs)),
         written=frozenset[str]().union(*(run.written for run in runs)),
         findings=tuple(finding for run in runs for finding in run.findings),

@@ -195,7 +195,7 @@ class Privacy:
         for included in document.includes:
             yield included, "comment"  # its text is in the page; the file itself is not needed
         needed = site.inputs(document, site.learners_see(page))
-        for path in set[str]().union(*document.run.inputs.values()):
+        for path in document.run.proof_inputs.union(*document.run.inputs.values()):
             yield path, "public" if path in needed else "comment"
 
     def _theme_names(self, path: str) -> bool:

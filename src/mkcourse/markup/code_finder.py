@@ -70,9 +70,7 @@ def _in_text(lines: Sequence[Line], *, is_deck: bool) -> Iterator[_Found]:
         if block.kind == "fence":
             found = _cell(block, lines)
         elif block.kind in (*_PROSE, *_TITLED):
-            found = _values(
-                lines, block.start, block.end if block.kind in _PROSE else block.start + 1
-            )
+            found = _values(block, lines)
         for index, after, code in found:
             code = replace(code, visibility=private.get(index, "public"), exercise=exercise)
             yield _Found(index, after, code)
@@ -96,12 +94,14 @@ def _cell(fence: Block, lines: Sequence[Line]) -> Iterator[_Found]:
         yield _Found(fence.start, len(header[2]), NestedCode(header[1], "\n".join(code), origins))
 
 
-def _values(lines: Sequence[Line], start: int, end: int) -> Iterator[_Found]:
+def _values(block: Block, lines: Sequence[Line]) -> Iterator[_Found]:
+    start, end = block.start, block.start + 1 if block.kind in _TITLED else block.end
     text, index, counted = "\n".join(lines[start:end]) + "\n", start, 0
     for span in _VERBATIM.finditer(text) if "`{" in text else ():
         if span["ticks"] == "`" and (value := _VALUE.fullmatch(span["code"] or "")):
             place = span.start("code") + value.end(1)
             index, counted = index + text.count("\n", counted, place), place
-            expression = re.sub(r"\n[ \t>]*", " ", value[2]).replace("\\|", "|").strip()
+            expression = re.sub(r"\n[ \t>]*", " ", value[2]).strip()
+            expression = expression.replace("\\|", "|") if block.kind == "table" else expression
             code = NestedCode(value[1], expression, (lines[index].location,), is_inline=True)
             yield _Found(index, text.index("\n", place) - place, code)

@@ -78,6 +78,7 @@ class Run:
 
     outputs: Mapping[int, Sequence[Output]] = field(default_factory=dict)
     inputs: Mapping[int, frozenset[str]] = field(default_factory=dict)
+    proof_inputs: frozenset[str] = frozenset()  # read while exercises were proved, by any cell
     watched: frozenset[str] = frozenset()
     written: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()

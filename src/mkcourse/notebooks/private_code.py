@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from mkcourse.findings import Finding, InputError, Location
 from mkcourse.notebooks.imports import imported
-from mkcourse.notebooks.model import Notebook, Run
+from mkcourse.notebooks.model import Cell, Notebook, Run
 from mkcourse.notebooks.reading import parse_ipynb
 from mkcourse.solution_regions import LearnerText, learner_code, learner_prose, may_have_markers
 
@@ -21,6 +21,8 @@ _SOLUTION_BLOCK = re.compile(r"(?:\?\?\?|!!!)\+? *solution\b|class=\W?solution\b
 _FOLDED_SOLUTION = re.compile(
     r"^([ \t>]*+)(?:\?\?\?|!!!)\+? *solution\b.*(?:\n(?:\1[ \t].*|[ \t>]*$))*+", re.I | re.M
 )
+_NAME = re.compile(r"[\w.-]*\w")
+_IN_A_FUNCTION = re.compile(r"^(?:[ \t]|.*\b(?:def|lambda|function)\b).*", re.MULTILINE)
 _LARGEST_TEXT = 50_000_000  # bytes, as for a notebook
 
 
@@ -41,11 +43,26 @@ def public_inputs(
     markdown = (_FOLDED_SOLUTION.sub("", text) for kind, text in texts if kind == "markdown")
     lines = distinct_lines("\n".join(learner_prose(text, _nowhere).text for text in markdown))
     prose = [line for line in lines if line.lstrip("> ") not in nested]
-    names = set(re.findall(r"[\w.-]*\w", "\n".join([code, *prose])))
+    names = set(_NAME.findall("\n".join([code, *prose])))
     for cell in (cell for cell in private if cell.stub):
         needed |= {p for p in run.inputs.get(cell.number, ()) if PurePosixPath(p).name in names}
+    needed -= _read_by_solutions(private, needed, names, root)
     # Python reads a module once, so one that a solution imports first seems to be its own.
     return frozenset(needed | imported(root, code, read))
+
+
+def _read_by_solutions(
+    private: Collection[Cell], read: set[str], public_names: set[str], root: Path
+) -> set[str]:
+    """What a public cell reads by calling a solution's function, which alone names the file."""
+    bodies = (line for cell in private for line in _IN_A_FUNCTION.findall(cell.code))
+    names = set(_NAME.findall("\n".join(bodies))) - public_names
+    found = {path for path in read if PurePosixPath(path).name in names and path[-1] != "/"}
+    for helper in (path for path in read if found and path.endswith(".py")):
+        with suppress(OSError):
+            text = learner_text(helper, (root / helper).read_text("utf-8-sig", "replace")).text
+            found = {path for path in found if PurePosixPath(path).name not in text}
+    return {path for path in found if f"{PurePosixPath(path).parent}/" not in read}
 
 
 def private_code(
