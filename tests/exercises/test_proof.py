@@ -67,13 +67,13 @@ def test_sound_exercises_build_and_publish_no_answer(course):
     course.write({
         "docs/a.md": "# A\n\n"
         + exercise("base = 2", DOUBLE.format("base * x * one  # twice over"),
-                   CHECK + "\n" + HIDDEN.format("assert double(1234567) == 2469134"))
+                   CHECK + "\n" + HIDDEN.format("assert double(7391583) == 14783166"))
         + exercise(endless, "#| tags: [check]\nassert count(0) == 3")
         + exercise("def half(x):\n    pass", "#| tags: [check]\nassert half(4) == 2")
         + indent("??? solution\n\n" + indent(apart, "    "), "    ")
         + cell("#| tags: [setup]\none = 1")
         + cell("print('it gives', double(21))"),
-        "docs/key.txt": "0000002",
+        "docs/key.txt": "0_0_0_2",
         "notebooks/n.ipynb": notebook(
             ("markdown", "# N"), RIGHT, ("markdown", "Then:"),
             ("code", "eight = 8\nassert double(4) == eight", "check"), "print('so', eight)",
@@ -82,8 +82,8 @@ def test_sound_exercises_build_and_publish_no_answer(course):
     course.build()
     assert "it gives 42" in course.text("a")
     assert "so 8" in course.text("notebooks/n")
-    assert course.files_holding("twice over") == course.files_holding("1234567") == []
-    assert course.files_holding("0000002") == []
+    assert course.files_holding("twice over") == course.files_holding("7391583") == []
+    assert course.files_holding("0_0_0_2") == []
 
 
 def test_the_proof_follows_its_data_and_not_the_prose(course):
