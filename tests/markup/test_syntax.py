@@ -248,6 +248,7 @@ def test_no_false_alarm(render, text):
     ("text", "title", "anchor"),
     [
         ("# Intro to C#", "Intro to C#", "intro-to-c"),
+        ("# Intro {#08-intro}", "Intro", "08-intro"),
         ("# Intro to C# {#c}", "Intro to C#", "c"),
         ("##Tight ##", "Tight", "tight"),
         ("## हिन्दी भाषा", "हिन्दी भाषा", "हिन्दी-भाषा"),

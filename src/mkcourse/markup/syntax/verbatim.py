@@ -14,7 +14,7 @@ _UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff]"
 _TEXT_AFTER_HOST = rf"https?://[\w.-]*?[a-zA-Z0-9](?={_UNSPACED})"
 _TEXT_AFTER_PATH = rf".*?[a-zA-Z0-9](?={_UNSPACED})"
 _ATTRIBUTES = (
-    r":| *(?:[.#][^\W\d]|[.#]\w+ *\}|[\w:-]+=|data-"
+    r":| *(?:[.#][^\W\d]|[.#]\w[\w-]* *\}|[\w:-]+=|data-"
     r"|(?:autoplay|controls|download|hidden|loop|muted|open)\b)"
 )
 _FRAGILE_CODE = re.compile(r"\A\s|[\s\\]\Z|[\n\t|]")  # Python-Markdown would trim or split it
