@@ -6,12 +6,14 @@ from mkcourse.checks import Checks
 from mkcourse.checks.labels import label_hint, missing_number
 from mkcourse.course.documents import Document
 from mkcourse.course.model import Page
+from mkcourse.course.settings import locate_setting
 from mkcourse.course.source import Visibility
 from mkcourse.findings import Finding, Location, Rule, Vocabulary, closest, did_you_mean
 from mkcourse.linking.site import Site
 from mkcourse.linking.targets import targets_of
-from mkcourse.linking.urls import InternalUrl
+from mkcourse.linking.urls import BROKEN_LINK, InternalUrl
 from mkcourse.markup.nodes import CrossReference, Embed, Url
+from mkcourse.views.redirects import redirect_target
 
 UNKNOWN_ID = Rule("unknown-id", "error", "A reference or a key of front matter names no page.")
 AMBIGUOUS_ID = Rule("ambiguous-id", "error", "An id that is used belongs to two pages.")
@@ -150,4 +152,12 @@ def linked_paths(site: Site, page: Page) -> Iterator[tuple[str, Location, Visibi
             yield target.page.path if target.page else target.path, address.location, visibility
 
 
-CHECKS = Checks(page=[addresses, references, embeds])
+def redirects_to_nothing(site: Site) -> Iterator[Finding]:
+    for new in site.settings.redirects.values():
+        if not redirect_target(site, new):
+            hint = did_you_mean(new, (page.uri for page in site.course.pages.values()))
+            at = locate_setting(site.project, new, "redirects")
+            yield BROKEN_LINK.at(at, f"There is no page `{new}` to redirect to.", hint)
+
+
+CHECKS = Checks(page=[addresses, references, embeds], course=[redirects_to_nothing])

@@ -5,6 +5,7 @@ import math
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice, takewhile
 from time import time
 
 from mkcourse.course import outline
@@ -46,6 +47,9 @@ def assemble(
 
     indexes = {_folder(d.uri): d for d in ordered if is_index(d.uri)}
     around = {document.path: _indexes_around(document, indexes) for document in ordered}
+    for module, path in _section_members(entries, documents):
+        if not around[path]:
+            around[path] = [module, *around[module.path]]
     term = settings.semester
     now = time()
     states = States(project, term, now)
@@ -135,6 +139,20 @@ def _completed(
         )
         entries += (NavEntry(words["notebooks"], children=tuple(children)),)
     return entries + outline.from_folders({u: p for u, p in generated.items() if p not in placed})
+
+
+def _section_members(
+    entries: tuple[NavEntry, ...], documents: Mapping[str, Document]
+) -> Iterator[tuple[Document, str]]:
+    """Each module that opens a section of the outline, with the lessons and decks after it."""
+    for section in entries:
+        yield from _section_members(section.children, documents)
+        first = documents.get(section.children[0].path) if section.children else None
+        if first and first.front.kind == "module":
+            pages = (documents[entry.path] for entry in page_entries(section.children))
+            for page in takewhile(lambda page: page.front.kind != "module", islice(pages, 1, None)):
+                if KINDS.get(page.front.kind or "", ORDINARY).in_module:
+                    yield first, page.path
 
 
 def _folder(uri: str) -> str:

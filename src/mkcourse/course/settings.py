@@ -1,6 +1,7 @@
 """The settings under `extra.course`. Each has one reader, in `READERS`."""
 
 import datetime
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -48,6 +49,7 @@ class Settings:
     macros: Mapping[str, str] = field(default_factory=dict)
     rules: Mapping[str, str] = field(default_factory=dict)
     goals: Mapping[str, str] = field(default_factory=dict)
+    redirects: Mapping[str, str] = field(default_factory=dict)
     term_start: datetime.date | None = None
     timezone: datetime.tzinfo | None = None
     breaks: tuple[Break, ...] = ()
@@ -110,6 +112,14 @@ def _github_folder(value: Any) -> str:
     return f"{found[1]}/blob/{found[2]}"
 
 
+def _old_address(value: Any) -> str:
+    """As the path of its file in the site."""
+    address = _text(value).lstrip("/")
+    if re.search(r"(?:^|/)\.|[:\\#?]", address):
+        raise ValueError(f"`{value}` is not a path in the site, such as `old/page.html`.")
+    return address if address.endswith(".html") else posixpath.join(address, "index.html")
+
+
 def _texts(value: Any) -> tuple[str, ...]:
     return tuple(map(_text, value if isinstance(value, list) else [value]))
 
@@ -161,6 +171,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "macros": _mapping(_text, lambda name: "\\" + _text(name).removeprefix("\\")),
     "rules": _mapping(_one_of("error", "warning", "note", "off")),
     "goals": _mapping(_text),
+    "redirects": _mapping(_text, _old_address),
     "term_start": lambda value: read_day(_text(value)),
     "timezone": _timezone,
     "breaks": read_breaks,

@@ -108,7 +108,9 @@ class Pipeline:
             waiting=waiting,
             bibliography=bibliography,
             files=files,
-            generated_uris=frozenset([*FEEDS, *book, *figures, *project.theme_files]),
+            generated_uris=frozenset(
+                [*FEEDS, *book, *figures, *project.theme_files, *settings.redirects]
+            ),
             findings=(*findings, *bibliography.findings),
         )
 

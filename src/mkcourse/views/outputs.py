@@ -19,6 +19,7 @@ from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
 from mkcourse.views.downloads.notebooks import download_at, download_uris
 from mkcourse.views.learner.python_files import input_at, input_uris, runtime_at, runtime_uris
 from mkcourse.views.learner.questions import index_at, index_uris
+from mkcourse.views.redirects import redirect_at, redirects
 from mkcourse.views.schedule.calendar import CALENDAR, calendar, has_calendar
 
 Source = Path | bytes
@@ -111,6 +112,7 @@ OUTPUTS = (
     OutputKind(index_uris, index_at),
     OutputKind(lambda site: site.derived(_linked), _linked_at),
     OutputKind(_in_docs, _in_docs_at),
+    OutputKind(lambda site: site.derived(redirects), redirect_at),
 )
 
 
