@@ -78,6 +78,7 @@ nav:
       - guide/rules.md
       - guide/settings.md
       - guide/adopting.md
+      - guide/importing.md
       - guide/plugins.md
       - guide/publishing.md
       - guide/speed.md

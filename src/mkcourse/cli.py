@@ -51,6 +51,16 @@ def init(folder: Path) -> None:
     click.echo("\n".join(start_course(folder)))
 
 
+@main.command("import")
+@click.argument("source", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("dest", type=click.Path(path_type=Path))
+def import_(source: Path, dest: Path) -> None:
+    """Write the Jupyter Book, MyST or Quarto project in SOURCE as a new course in DEST."""
+    from mkcourse.scaffold.importing import import_course
+
+    click.echo("\n".join(import_course(source, dest)))
+
+
 @main.command()
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")

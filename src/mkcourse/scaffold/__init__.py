@@ -1,11 +1,16 @@
-"""`mkcourse init`: a starter course, or mkcourse added to the site that is there."""
+"""`mkcourse init`: a starter course, or mkcourse added to the site that is there.
 
+`importing/` is `mkcourse import`.
+"""
+
+import shlex
 from pathlib import Path
 
 from mkcourse.course.project import CONFIG_NAMES
 from mkcourse.findings import CannotRun
 from mkcourse.scaffold.adopting import add_hook, adopt, has_hook
 from mkcourse.scaffold.new_course import new_course
+from mkcourse.scaffold.other_projects import find_projects
 from mkcourse.scaffold.requirements import requirement
 from mkcourse.scaffold.site_config import SiteConfig
 
@@ -15,6 +20,7 @@ def start_course(folder: Path) -> list[str]:
     file = next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
     try:
         if not file:
+            _refuse_other_projects(folder)
             lines = list(new_course(folder))
             if not has_hook(config := SiteConfig(folder / CONFIG_NAMES[0])):
                 lines += add_hook(config)
@@ -26,6 +32,15 @@ def start_course(folder: Path) -> list[str]:
             f"{error.filename}: {error.strerror}. Move it, or check its permissions."
         ) from None
     return ["mkcourse is already switched on here. Nothing was changed."]
+
+
+def _refuse_other_projects(folder: Path) -> None:
+    if found := find_projects(folder, levels=2):
+        name = shlex.quote(str(folder))
+        raise CannotRun(
+            f"{found[0]} belongs to a Jupyter Book, MyST or Quarto project. To make a course of "
+            f"it, run `mkcourse import {name} NEW-FOLDER`. For an empty course, give a new folder."
+        )
 
 
 def _reminders(folder: Path) -> list[str]:

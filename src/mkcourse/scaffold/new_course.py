@@ -16,8 +16,7 @@ _REQUIREMENTS = """\
 
 def new_course(folder: Path) -> Iterator[str]:
     """Writes the starter's files, overwriting none, and yields the messages for the author."""
-    files = dict(_starter_files())
-    files["requirements.txt"] = f"{_REQUIREMENTS}{requirement()}\n".encode()
+    files = starter_files()
     # The sample's parts refer to each other, so it comes whole or not at all.
     if own := [name for name in _SAMPLE if _has_content(folder / name)]:
         files = {name: data for name, data in files.items() if name.split("/")[0] not in _SAMPLE}
@@ -38,11 +37,12 @@ def new_course(folder: Path) -> Iterator[str]:
         yield "To publish on GitHub Pages, first give mkcourse a URL in requirements.txt."
 
 
-def _starter_files() -> Iterator[tuple[str, bytes]]:
-    for file in sorted(STARTER.rglob("*")):
-        name = file.relative_to(STARTER)
-        if file.is_file() and "__pycache__" not in name.parts:
-            yield name.as_posix(), file.read_bytes()
+def starter_files() -> dict[str, bytes]:
+    names = (file.relative_to(STARTER) for file in sorted(STARTER.rglob("*")) if file.is_file())
+    files = {
+        n.as_posix(): (STARTER / n).read_bytes() for n in names if "__pycache__" not in n.parts
+    }
+    return files | {"requirements.txt": f"{_REQUIREMENTS}{requirement()}\n".encode()}
 
 
 def _has_content(path: Path) -> bool:

@@ -1,0 +1,1 @@
+"""MyST's and Quarto's Markdown to ours. Only what differs is rewritten; all else stays as typed."""
