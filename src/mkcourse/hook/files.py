@@ -24,8 +24,13 @@ def _is_authors(file: File, config: MkDocsConfig) -> bool:
 
 
 def files_left_to_mkdocs(files: Iterable[File], config: MkDocsConfig) -> list[File]:
-    """The theme's files and the hidden ones."""
-    return [f for f in files if not _is_authors(f, config) and f.src_uri != "mkcourse/words.yml"]
+    """The theme's files and the hidden ones. MkDocs would let `draft_docs` match the theme's."""
+    left = [f for f in files if not _is_authors(f, config) and f.src_uri != "mkcourse/words.yml"]
+    for file in left:
+        is_themes = file.src_dir in config.theme.dirs
+        if is_themes and config.draft_docs and config.draft_docs.match_file(file.src_uri):
+            file.inclusion = InclusionLevel.INCLUDED
+    return left
 
 
 def output_files(config: MkDocsConfig, site: Site) -> list[File]:

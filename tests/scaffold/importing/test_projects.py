@@ -193,6 +193,12 @@ def test_a_website_hides_what_it_did(website):
     assert "??? solution\n\n    The secret answer." in website.read("docs/notes/one.md")
 
 
+def test_the_theme_is_not_among_the_unused_files(book):
+    styles = [link.attributes["href"] for link in book.html().css("link[rel=stylesheet]")]
+    assert any("stylesheets/main" in url for url in styles)
+    assert all((book.site / url.partition("?")[0]).is_file() for url in styles)
+
+
 def test_old_addresses_redirect(book, website):
     assert 'href="growth/"' in book.read("site/growth.html")
     assert 'href="./"' in book.read("site/intro.html")
