@@ -58,12 +58,12 @@ function fitHeights() {
   const page = ruler.offsetHeight;
   ruler.remove();
   const blocks = all(
-    "pre, table, tr, figure, details, .admonition, .book-tab, .book-question, .book-answer, .katex-display, .course-box, .course-message",
+    "pre, ul, ol, table, tr, figure, details, .admonition, .book-tab, .book-question, .book-answer, .katex-display, .course-box, .course-conversation, .course-message",
   );
   const shares = blocks.map((block) => [block, block.getBoundingClientRect().height / page]);
   for (const [block, share] of shares) {
     if (block.matches(".katex-display") && share > 0.9) shrink(block, 0.9 / share);
-    block.toggleAttribute("data-keep", share < (block.matches("table") ? 0.3 : 0.13));
+    block.toggleAttribute("data-keep", share < (block.matches("table, .course-conversation") ? 0.3 : 0.13));
     block.toggleAttribute("data-tall", share > (block.querySelector("table, pre") ? 0.5 : 0.9));
   }
 }

@@ -16,7 +16,8 @@ def take_answers(root: LexborNode, pieces: Any) -> Markup:
     """
     found = filter(_is_answer, root.css(".book-answer, details"))
     outermost = [each for each in found if not any(map(_is_answer, walk(each, "parent")))]
-    topics = [_topic(each) if each.tag == "details" else None for each in outermost]
+    has_several = len(outermost) > 1
+    topics = [_topic(each, has_several) if each.tag == "details" else None for each in outermost]
     taken = Markup()
     for index, (element, topic) in enumerate(zip(outermost, topics, strict=True)):
         if topic is None:
@@ -40,12 +41,12 @@ def _is_answer(element: LexborNode) -> bool:
     return bool(summary and names_a_solution(summary.text()))
 
 
-def _topic(solution: LexborNode) -> Markup:
-    """What it solves: the exercise that it is in or follows, or else its section's heading."""
+def _topic(solution: LexborNode, has_several: bool) -> Markup:
+    """What it solves: the exercise that it is in or follows, or else, among several, its section."""
     for holder in (solution, *walk(solution, "parent")):
         for element in (holder, *walk(holder, "prev")):
             if element.attrs.get("data-kind") == "exercise" and (name := element.css_first("b")):
                 return quoted(name)
             if rank(element):
-                return quoted(element)
+                return quoted(element) if has_several else Markup()
     return Markup()
