@@ -8,7 +8,7 @@ from mkcourse.hook.loading import load_site
 from mkcourse.linking.book_parts import parts_named
 from mkcourse.views.book.document import write_book
 
-CLIPPED = '<svg><clipPath id="c"></clipPath><path clip-path="url(#c)"/><use href="#c"/></svg>'
+CLIPPED = '<style>#c > p { color: red }</style><svg><clipPath id="c"></clipPath><path clip-path="url(#c)"/><use href="#c"/></svg>'
 
 
 def book(course, *modules):
@@ -69,6 +69,7 @@ def test_ids_are_unique_and_each_link_has_its_target(course):
         own = {f"#{element.id}" for element in chapter.css("[id]")}
         assert {link.attrs["href"] for link in chapter.css("[href]")} <= own
         assert chapter.css_first("path").attrs["clip-path"][4:-1] in own
+        assert chapter.css_first("style").text().split(" > ")[0] in own
         assert [link.text() for link in chapter.css("a:not([href])")] == ["home", "file"]
 
 

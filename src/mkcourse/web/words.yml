@@ -271,6 +271,7 @@ book_answers: Answers
 book_glossary: Glossary
 book_bibliography: Bibliography
 book_page: p. {number}
+book_checks: Checks
 book_online: "Online:"
 deck_pdf: PDF
 

@@ -15,7 +15,7 @@ Place = tuple[Page | None, str]
 
 _NAME_IDS = ("aria-labelledby", "aria-describedby", "for", "headers")
 _IN_SVG = re.compile(r"""(?<=^#).+|(?<=url\(#)[^)]+|(?<=url\(["']#)[^"']+""")
-_WORD = re.compile(r"[\w-]+")
+_IN_CSS = re.compile(r"(?<=#)[\w-]+")
 
 
 class Anchors:
@@ -34,15 +34,12 @@ class Anchors:
         return new
 
     def add(self, page: Page | None, root: LexborNode) -> None:
-        """Renames the ids of some of a page's HTML, but for those that its own styles select."""
-        styled = {name for style in root.css("style") for name in _WORD.findall(style.text())}
+        """Renames the ids of some of a page's HTML."""
         for element in root.css("a[name]:not([id])"):
             element.attrs["id"] = element.attrs["name"] or ""
         for element in root.css("[id]"):
-            if (old := element.id or "") in styled:
-                self._ids.setdefault((page, old), old)
-            else:
-                element.attrs["id"] = self.new_id((page, old))
+            place = page, element.id or ""
+            element.attrs["id"] = self._ids.get(place) or self.new_id(place)
         self._trees.append((page, root))
 
     def linked(self) -> set[Place]:
@@ -77,7 +74,7 @@ class Anchors:
                 yield link, url, (there, unquote(parts.fragment)) if there else None
 
     def _follow_ids(self, page: Page | None, root: LexborNode) -> None:
-        """Renames ids in the attributes that name them, such as an SVG's `clip-path`."""
+        """Renames ids in the styles and attributes that name them, such as an SVG's `clip-path`."""
 
         def renamed(old: str) -> str:
             return self._ids.get((page, old), old)
@@ -85,6 +82,8 @@ class Anchors:
         for name in _NAME_IDS:
             for element in root.css(f"[{name}]"):
                 element.attrs[name] = " ".join(map(renamed, (element.attrs[name] or "").split()))
+        for sheet in (text for style in root.css("style") if (text := style.first_child)):
+            sheet.replace_with(_IN_CSS.sub(lambda old: renamed(old[0]), sheet.text()))
         for element in root.css("svg :not(a)"):
             for name, value in element.attributes.items():
                 if value and (name.endswith("href") or "url(" in value):

@@ -13,7 +13,7 @@ LEFT_OUT = "data-left-out"  # marks the place of a view that the book has no use
 _SCREEN_ONLY = """
     template, script:not([type="application/json"]), link, button, .headerlink, .course-here,
     .course-notebook-actions, .course-button, .course-figure-code, .slider-live,
-    .notebook-long > details, .highlight code a[id]:empty
+    .notebook-long > details, .highlight code a[id]:empty, .course-facts > :has(a[download])
 """
 
 
@@ -54,9 +54,8 @@ def _show_all_tabs(root: LexborNode, pieces: Any) -> None:
 
 
 def _unfold(root: LexborNode, pieces: Any) -> None:
-    for summary in root.css("details.notebook-fold > summary"):
-        summary.decompose()
-    for fold in root.css("details.notebook-fold"):
+    for fold in reversed(root.css("details.notebook-fold")):  # whose summaries say "Show the…"
+        replace(fold.css("summary")[0], pieces.checks() if "course-checks" in classes(fold) else "")
         fold.unwrap()
     for fold in root.css("details"):
         fold.attrs["open"] = ""
