@@ -127,9 +127,12 @@ def test_check_browser_finds_what_fails_only_there(course, servers, chromium):
         + exercise(setup, ANSWER, CHECK + hidden.format("assert sys.maxsize > 2**32"))
         + exercise(setup, "x = len(open('key.txt').read())  # SOLUTION", CHECK)
     )
-    course.write({"docs/a.md": page(text), "docs/key.txt": "ab"})
+    text += exercise(setup, ANSWER, CHECK + hidden.format("import grp"))  # it keeps its editor
+    course.write({"docs/a.md": page(text), "docs/key.txt": "ab"}).set(
+        rules={"not-for-browser": "off"}
+    )
     assert course.problems() == []
     assert course.problems("--browser") == [
         f"fails-in-browser docs/a.md:{line_of(page(text), words)}"
-        for words in ("assert sys.maxsize", "x = len")
+        for words in ("assert sys.maxsize", "x = len", "import grp")
     ]

@@ -11,7 +11,7 @@ from mkcourse.linking.site import Site
 
 def unmet_needs(site: Site, page: Page) -> Iterator[Finding]:
     for exercise in site.documents[page.path].exercises:
-        yield from needs_of(site, page, exercise).findings
+        yield from needs_of(site, page, exercise).findings.values()
 
 
 CHECKS = Checks(page=[unmet_needs])

@@ -9,6 +9,7 @@ from mkcourse.course.model import Page
 from mkcourse.exercises import pyodide
 from mkcourse.exercises.model import Code, Exercise
 from mkcourse.exercises.proof import failure_finding
+from mkcourse.exercises.wheels import sha256_of
 from mkcourse.export.chromium import viewer
 from mkcourse.findings import Finding, Rule
 from mkcourse.linking.exercises import needs_of, runnable_on
@@ -84,7 +85,7 @@ def _proof(tab: "Tab", site: Site, page: Page, exercise: Exercise) -> list[Findi
     private = {}
     for path in needs.private_files:
         file = site.project.root / path
-        uri = f"{_PRIVATE}/{download('', file)['sha256']}"
+        uri = f"{_PRIVATE}/{sha256_of(file)}"
         private[path] = download(uri, file)
         tab.route(f"**/{uri}*", _fulfilling(file.read_bytes()))
     if found := attempt(exercise.checks, job["files"] | private, hint):

@@ -25,6 +25,7 @@ DOWNLOAD_FAILED = Rule(
 
 MOST_INPUT_MEGABYTES = 50
 _WITHOUT_EDITOR = "Do without it, or learners get this exercise as plain code, with no editor."
+_UNPROVED = "Learners do not run this code, but `mkcourse check --browser` will fail on it."
 _TRY_AGAIN = "Check the connection and pip's settings. `MKCOURSE_PYODIDE_URL` can name a mirror."
 
 
@@ -36,7 +37,8 @@ class Needs:
     private_files: list[str]  # those that only the solution or a hidden test reads
     wheels: "dict[str, Wheel]" = field(default_factory=dict)  # by package
     at_start: set[str] = field(default_factory=set)  # the packages that every attempt loads
-    findings: list[Finding] = field(default_factory=list)  # with any, it gets no editor
+    findings: dict[Location, Finding] = field(default_factory=dict)
+    is_runnable: bool = True  # or else it gets no editor
 
 
 def import_folders(page: Page) -> list[str]:
@@ -55,7 +57,7 @@ def needs_of(site: Site, page: Page, exercise: Exercise) -> Needs:
 def runnable_on(site: Site, page: Page) -> list[Exercise]:
     """Those that get an editor."""
     exercises = site.documents[page.path].exercises
-    return [each for each in exercises if not needs_of(site, page, each).findings]
+    return [each for each in exercises if needs_of(site, page, each).is_runnable]
 
 
 def runs_exercises(site: Site) -> bool:
@@ -90,24 +92,29 @@ def _needs(site: Site, page: Page, exercise: Exercise) -> Needs:
     private = [exercise.solution, *exercise.checks]
     modules = _modules_imported(site, page, [*shown, *private])
     needs = Needs(*_files(site, page, exercise, _modules_imported(site, page, shown), modules))
-    needs.findings += _too_large(site, exercise, needs.files)
+    for finding in _too_large(site, exercise, needs.files):
+        needs.findings[finding.location], needs.is_runnable = finding, False
     own = {part for path in modules for part in PurePosixPath(path).with_suffix("").parts}
     helpers = [_read(site, path) for path in sorted(modules)]
     shown += [helper for helper in helpers if helper.at().path in needs.files]
-    for code in dict.fromkeys([*shown, *helpers, *private]):
+    for code in dict.fromkeys([*shown, *private, *helpers]):
+        is_needed = code in shown or code is exercise.solution
         for each in imports_in(code.text):
+            at = code.at(each.line)
             try:
                 names = [] if each.module in own else packages_for(each.module)
                 wheels = wheels_for(names, site.project.cache / "wheels")
             except NotForBrowser as reason:
                 # A helper may have functions that no exercise calls.
-                if not each.is_guarded and not (each.is_in_function and code in helpers):
-                    message = f"`{each.module}` cannot be imported in a browser. {reason}"
-                    at = code.at(each.line)
-                    needs.findings.append(NOT_FOR_BROWSER.at(at, message, _WITHOUT_EDITOR))
+                if each.is_guarded or (each.is_in_function and code in helpers):
+                    continue
+                message = f"`{each.module}` cannot be imported in a browser. {reason}"
+                hint = _WITHOUT_EDITOR if is_needed else _UNPROVED
+                needs.findings.setdefault(at, NOT_FOR_BROWSER.at(at, message, hint))
+                needs.is_runnable &= not is_needed
             except DownloadFailed as reason:
-                at = code.at(each.line)
-                needs.findings.append(DOWNLOAD_FAILED.at(at, str(reason), _TRY_AGAIN))
+                needs.findings[at] = DOWNLOAD_FAILED.at(at, str(reason), _TRY_AGAIN)
+                needs.is_runnable &= not is_needed
             else:
                 needs.wheels |= wheels
                 needs.at_start.update(wheels if code in shown else ())

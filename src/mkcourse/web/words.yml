@@ -169,7 +169,7 @@ exercise_checks: Show the checks
 exercise_hidden_tests: With the hidden tests
 exercise_passed: Passed
 exercise_loading: Loading Python…
-exercise_megabytes: "{loaded} of {total} MB"
+exercise_megabytes: "{loaded} of {total} MB of Python"
 exercise_running: Running…
 exercise_ran: Your code ran.
 exercise_stopped: Stopped. Your code is as you left it.

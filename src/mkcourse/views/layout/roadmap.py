@@ -27,10 +27,14 @@ class Card:
 def card(site: Site, page: Page) -> Card:
     others = site.course.companions(page)
     companions = filter(site.privacy.is_shown, others if site.privacy.is_described(page) else ())
-    shown = list(companions)
-    pages = [page, *(site.course.members(page) if page.kind == "module" else shown)]
-    exercises = [key for each in pages for key in progress_keys(site, each)]
-    return Card(page, time_of(site, page), shown, exercises)
+    return Card(page, time_of(site, page), list(companions), _exercises(site, page))
+
+
+def _exercises(site: Site, page: Page) -> list[str]:
+    """Its own, its members' if it is a module, and those of their notebooks."""
+    pages = [page, *site.course.members(page)]
+    pages += [notebook for each in pages for notebook in site.course.notebooks_of(each)]
+    return [key for each in dict.fromkeys(pages) for key in progress_keys(site, each)]
 
 
 def roadmap(writer: Writer) -> Markup:

@@ -72,10 +72,12 @@ class CourseExercise extends HTMLElement {
     return this.querySelector(`.course-workspace ${selector}`);
   }
 
-  #edited() {
+  async #edited() {
     this.#offerUndo(undefined);
     this.#saved.saveSoon();
-    python.warmUp({ ...this.#exercise, code: "", checks: [] });
+    const job = { ...this.#exercise, code: "", checks: [] };
+    const hasStarted = await python.warmUp(job, (news) => this.#report(news));
+    if (hasStarted && !this.#isBusy) this.#showProgress();
   }
 
   #reset() {
@@ -100,7 +102,7 @@ class CourseExercise extends HTMLElement {
     this.#saved.flush(); // before code that may take the tab down
     store.record("worked", page, true);
     this.#setBusy(true);
-    this.#say(this.dataset.loading, "busy");
+    this.#say(python.isReady() ? this.dataset.running : this.dataset.loading, "busy");
     const job = { ...this.#exercise, code: this.#editor.code, checks };
     const printed = printedBox("", this.dataset);
     try {
@@ -126,14 +128,7 @@ class CourseExercise extends HTMLElement {
   }
 
   #report({ progress, isRunning, printed }, box) {
-    if (progress) {
-      const { loaded, total } = progress;
-      Object.assign(this.#part("progress"), { hidden: false, max: total, value: loaded });
-      this.#part("progress + span").textContent = fill(this.dataset.megabytes, {
-        loaded: megabytes(loaded),
-        total: megabytes(total),
-      });
-    }
+    if (progress) this.#showProgress(progress);
     if (isRunning) this.#say(this.dataset.running, "busy");
     if (printed) {
       box.append(printed);
@@ -166,8 +161,14 @@ class CourseExercise extends HTMLElement {
     const status = this.#part("[role=status]");
     status.replaceChildren(text, Object.assign(document.createElement("span"), unseen));
     this.dataset.tone = tone;
-    this.#part("progress").hidden = this.#part("[name=retry]").hidden = true;
-    this.#part("progress + span").textContent = "";
+    this.#part("[name=retry]").hidden = true;
+    this.#showProgress();
+  }
+
+  #showProgress({ loaded = 0, total = 0 } = {}) {
+    const sizes = { loaded: megabytes(loaded), total: megabytes(total) };
+    Object.assign(this.#part("progress"), { hidden: !total, max: total || 1, value: loaded });
+    this.#part("progress + span").textContent = total ? fill(this.dataset.megabytes, sizes) : "";
   }
 
   // Not `disabled`, which would drop the keyboard's focus.

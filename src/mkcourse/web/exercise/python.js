@@ -7,6 +7,7 @@ class Session {
   #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   #ended = Promise.withResolvers();
   onmessage = () => {};
+  isReady = false;
   isOver = false;
 
   constructor() {
@@ -20,6 +21,7 @@ class Session {
     const { port1, port2 } = new MessageChannel();
     const reply = new Promise((resolve) => {
       port1.onmessage = ({ data: { result, problem, detail } }) => {
+        this.isReady = !problem;
         if (problem) this.end(new PythonFailure(problem, { cause: detail }));
         else resolve(result);
       };
@@ -29,7 +31,7 @@ class Session {
   }
 
   end(reason) {
-    this.isOver = true;
+    [this.isReady, this.isOver] = [false, true];
     this.#worker.terminate();
     this.#ended.reject(reason);
   }
@@ -43,12 +45,15 @@ function liveSession() {
   return session;
 }
 
+export const isReady = () => Boolean(session?.isReady);
+
 // Starts Python ahead of the first attempt. If that fails, the attempt will find out for itself.
-export function warmUp(job) {
-  if (session) return;
-  liveSession()
-    .ask("load", job)
-    .catch(() => undefined);
+// Gives whether it was this call that started it.
+export async function warmUp(job, listener = () => {}) {
+  if (session) return false;
+  liveSession().onmessage = listener;
+  await session.ask("load", job).catch(() => undefined);
+  return true;
 }
 
 export const stop = () => stopCurrent();
