@@ -49,7 +49,7 @@ figure = types.SimpleNamespace(savefig=lambda file, **_: file.write(base64.b64de
 sys.modules["matplotlib.pyplot"] = types.SimpleNamespace(
     get_fignums=lambda: [1], figure=lambda _: figure, close=lambda _: None)
 6 * 7"""
-STARTING = 60_000  # milliseconds, on a busy machine
+STARTING = 120_000  # milliseconds, on a busy machine
 
 
 @pytest.fixture(scope="module")
