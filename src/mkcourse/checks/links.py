@@ -54,7 +54,8 @@ def unknown_name(site: Site, name: str, at: Location, found: list[Page]) -> Find
 
 def addresses(site: Site, page: Page) -> Iterator[Finding]:
     for address, visibility in site.nodes(page, Url):
-        found = site.urls.resolve(address) if visibility != "comment" else None
+        found, *loaded = site.urls.with_loaded(address) if visibility != "comment" else [None]
+        yield from (each for each in loaded if isinstance(each, Finding))
         if isinstance(found, Finding):
             yield found
         elif isinstance(found, InternalUrl) and found.page:
@@ -148,8 +149,9 @@ def linked_paths(site: Site, page: Page) -> Iterator[tuple[str, Location, Visibi
         if named := site.course.find(reference.name):
             yield named.path, reference.location, visibility
     for address, visibility in site.nodes(page, Url):
-        if isinstance(target := site.urls.resolve(address), InternalUrl):
-            yield target.page.path if target.page else target.path, address.location, visibility
+        for target in site.urls.with_loaded(address):
+            if isinstance(target, InternalUrl):
+                yield target.page.path if target.page else target.path, address.location, visibility
 
 
 def redirects_to_nothing(site: Site) -> Iterator[Finding]:

@@ -25,6 +25,7 @@ from mkcourse.execute.trace import Access, Trace
 from mkcourse.files import MEGABYTE
 from mkcourse.notebooks.imports import HELPERS
 from mkcourse.notebooks.model import Output
+from mkcourse.notebooks.widgets import WidgetWatcher
 
 OUTPUT_MEGABYTES = 20  # for one cell
 QUOTED = re.compile(r"""(?=(["'])([^"'\n]{1,250})\1)""")
@@ -40,7 +41,7 @@ class Execution:
 
 
 class LimitedClient(NotebookClient):
-    """nbclient, with a limit on what a cell may print."""
+    """nbclient, with a limit on what a cell may print, and with widgets that can be closed."""
 
     printed = 0
     launcher: Launcher
@@ -48,12 +49,23 @@ class LimitedClient(NotebookClient):
     def output(self, outs: list[NotebookNode], msg: dict[str, Any], *rest: Any) -> Any:
         if self.printed > OUTPUT_MEGABYTES * MEGABYTE:
             return None
+        data = msg["content"].get("data", {})
+        for kind in [kind for kind in data if kind.endswith(".json")]:  # Altair's; nbformat refuses
+            data[kind.removesuffix(".json") + "+json"] = data.pop(kind)
         output = super().output(outs, msg, *rest)
         self.printed = (self.printed if len(outs) > 1 else 0) + len(json.dumps(output))
         if self.printed > OUTPUT_MEGABYTES * MEGABYTE:
             assert isinstance(self.kc, Client)
             self.launcher.stop(self.kc.pid)
         return output
+
+    def handle_comm_msg(self, outs: list[NotebookNode], msg: dict[str, Any], *rest: Any) -> None:
+        super().handle_comm_msg(outs, msg, *rest)
+        model = msg["content"]["comm_id"]
+        if msg["msg_type"] == "comm_close":
+            self.widget_state[model] = {}
+        for (name, *_), buffer in self.widget_buffers.pop(model, {}).items():
+            self.widget_state[model][name] = buffer["data"]
 
 
 def execute(program: Program, root: Path, launcher: Launcher, timeout: int) -> Execution:
@@ -83,6 +95,7 @@ async def _execute(
     )
     executor.launcher, executor.iopub_timeout = launcher, max(timeout, 10)
     executor.raise_on_iopub_timeout = True  # rather than publish part of an output
+    widgets = WidgetWatcher()
     replies: dict[int, dict[str, Any]] = {}
     executor.on_cell_executed = lambda cell, cell_index, execute_reply: replies.update(
         {cell_index: execute_reply["content"]}
@@ -108,6 +121,7 @@ async def _execute(
                 fault = faults.died(index)
             seconds = min(time.monotonic() - started, timeout)
             execution.longest_step = max(execution.longest_step, seconds)
+            widgets.after_cell(notebook.cells[index].outputs, executor.widget_state)
             if executor.printed > OUTPUT_MEGABYTES * MEGABYTE:
                 notebook.cells[index].outputs.clear()
                 fault = faults.too_much_output(index, OUTPUT_MEGABYTES)

@@ -12,6 +12,8 @@ from typing import Any
 
 from mkcourse.cache import digest
 from mkcourse.notebooks.model import Output
+from mkcourse.notebooks.terminal import as_on_a_terminal
+from mkcourse.notebooks.widgets import SNAPSHOT
 
 # A path starts after a space or punctuation, a colour code, or a URL's scheme.
 PATH_START = r"(?:(?<![\w./~\\-])|(?<=\dm)|(?<=file://))"
@@ -33,7 +35,6 @@ NOISE = [
 SVG_DATE = re.compile(r"<dc:date>[^<]*</dc:date>")
 # Matplotlib's clip paths and markers, and pandas's styled tables.
 RANDOM_ID = re.compile(r'(?<=id=")(?:(?:[hmp]|image)[0-9a-f]{10}|T_[0-9a-f]{5})(?=["_])')
-OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)
 
 
 def tidy(outputs: Iterable[Output], root: Path) -> list[Output]:
@@ -48,7 +49,9 @@ def tidy(outputs: Iterable[Output], root: Path) -> list[Output]:
         for kind, data in output.get("data", {}).items():
             if kind in ("image/svg+xml", "text/html"):
                 data = _stable_ids(SVG_DATE.sub("", data))
-            if kind.startswith("text/") or kind.endswith(("json", "xml", "javascript")):
+            if kind == SNAPSHOT:
+                data["outputs"] = tidy(data["outputs"], root)
+            elif kind.startswith("text/") or kind.endswith(("json", "xml", "javascript")):
                 output["data"][kind] = _scrub_all(data, root)
         tidied.append(output)
     return tidied
@@ -102,8 +105,7 @@ def _merged(outputs: list[Output]) -> Iterator[Output]:
         pieces = list(group)
         for name in sorted({piece["name"] for piece in pieces}, reverse=True):
             text = "".join(piece["text"] for piece in pieces if piece["name"] == name)
-            text = OVERWRITTEN.sub("", text).replace("\r", "")
-            yield {"output_type": "stream", "name": name, "text": text}
+            yield {"output_type": "stream", "name": name, "text": as_on_a_terminal(text)}
 
 
 def _stable_ids(markup: str) -> str:

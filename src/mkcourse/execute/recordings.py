@@ -18,8 +18,7 @@ from mkcourse.execute.program import Program, Step
 from mkcourse.execute.recorded_inputs import RecordedInputs
 from mkcourse.files import read_text
 from mkcourse.findings import CannotRun, Finding, InputError, Location, Rule
-from mkcourse.notebooks.model import Cell, Notebook, Output, Run
-from mkcourse.notebooks.reading import read_output
+from mkcourse.notebooks.model import Cell, Notebook, Output, Run, read_output
 
 STALE = Rule(
     "stale-recording", "error", "Code or its inputs have changed since they were recorded."

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 from mkcourse.bibliography import Bibliography
@@ -64,8 +65,8 @@ class LinkedCourse:
         return self.templates.words
 
     @cached_property
-    def figures(self) -> dict[str, bytes]:
-        """What notebooks drew or have attached, by its place in the site."""
+    def figures(self) -> dict[str, bytes | Path]:
+        """What cells drew or have attached, and their charts' scripts, by place in the site."""
         displays = (each.display for each in self.documents.values())
         return {uri: data for display in displays for uri, data in display.files.items()}
 

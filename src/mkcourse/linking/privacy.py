@@ -175,11 +175,12 @@ class Privacy:
     def _uses_of(self, page: Page) -> Iterator[Use]:
         site = self._site
         for address, visibility in site.nodes_with_embeds(page, Url):
-            target = site.urls.resolve(address)
-            if isinstance(target, InternalUrl) and target.page is not page:
-                used = target.page.path if target.page else target.path
+            for target in site.urls.with_loaded(address):
+                if not isinstance(target, InternalUrl) or target.page is page:
+                    continue
                 # A comment that names a notebook does not make it private.
-                yield from [(used, visibility)] if visibility != "comment" or target.path else []
+                if visibility != "comment" or target.path:
+                    yield target.page.path if target.page else target.path, visibility
         for reference, visibility in site.nodes(page, CrossReference):
             if (named := site.course.find(reference.name)) and named is not page:
                 yield named.path, visibility

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 
 from mkcourse.course.model import Page
 from mkcourse.linking.citations import Citations
 from mkcourse.linking.linked_course import Embedded, LinkedCourse
 from mkcourse.linking.privacy import Privacy
-from mkcourse.markup.nodes import Directive, Node
+from mkcourse.linking.urls import InternalUrl
+from mkcourse.markup.nodes import Directive, Node, Url
 
 N = TypeVar("N", bound=Node)
 T = TypeVar("T")
@@ -52,6 +54,11 @@ class Site(LinkedCourse):
         """The nodes of one kind that this build's audience sees on the page."""
         found = self.nodes_with_embeds(page, kind, self.may_show)
         return [node for node, visibility in found if visibility in self.readers_see(page)]
+
+    def linked_files(self, page: Page) -> list[InternalUrl]:
+        """What the page's visible addresses lead to in this site, and what those load."""
+        targets = chain.from_iterable(map(self.urls.with_loaded, self.visible_nodes(page, Url)))
+        return [target for target in targets if isinstance(target, InternalUrl)]
 
     def own_visible_nodes(self, page: Page, kind: type[N]) -> list[N]:
         """Like `visible_nodes`, but without the nodes of embedded outputs."""

@@ -2,7 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from unicodedata import normalize
@@ -14,12 +15,16 @@ from mkcourse.course.model import Course, Page
 from mkcourse.course.project import Project
 from mkcourse.files import OUTSIDE
 from mkcourse.findings import Finding, Rule, Vocabulary, closest
+from mkcourse.linking.frames import needs_of
 from mkcourse.markup.nodes import Url
 
 BROKEN_LINK = Rule("broken-link", "error", "A link or image leads to nothing.")
 WRONG_CASE = Rule("wrong-case", "error", "A link's letter case differs from its file's.")
+BROKEN_FRAME = Rule("broken-frame", "warning", "A framed or linked HTML file loads a missing file.")
 
 LINKED_FILES = "assets/files"  # where files from elsewhere in the course are published
+_HTML = (".html", ".htm")
+_RELATIVE = re.compile(r"(?![\w+.-]+:)[^/?#\0][^?#\0]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +57,47 @@ class UrlResolver:
         self._paired = paired
         self._home = urlsplit(project.site_url.rstrip("/") + "/")
         self._found: dict[Url, InternalUrl | ExternalUrl | Finding] = {}
+        self._loaded: dict[Url, list[InternalUrl | Finding]] = {}
 
     def resolve(self, address: Url) -> InternalUrl | ExternalUrl | Finding:
         if address not in self._found:
             self._found[address] = self._resolve(address)
         return self._found[address]
+
+    def with_loaded(self, address: Url) -> list[InternalUrl | ExternalUrl | Finding]:
+        """Where it leads and, if that is an HTML file, the scripts and styles that this loads."""
+        target = self.resolve(address)
+        if not isinstance(target, InternalUrl) or not target.path.lower().endswith(_HTML):
+            return [target]
+        if address not in self._loaded:
+            self._loaded[address] = list(self._loaded_by(address, target))
+        return [target, *self._loaded[address]]
+
+    def _loaded_by(self, address: Url, page: InternalUrl) -> Iterator[InternalUrl | Finding]:
+        waiting, seen = [(page, page)], {page.path}
+        for file, page in waiting:
+            for need in needs_of(self._project.root / file.path):
+                if not (relative := _RELATIVE.match(need.address.strip())):
+                    continue
+                base = page if need.is_from_page else file
+                found = self._beside_file(address, base, unquote(relative[0]))
+                if found and found.path and found.path not in seen:
+                    seen.add(found.path)
+                    waiting.append((found, found if found.path.endswith(_HTML) else page))
+                    yield found
+                elif not found and need.is_certain:
+                    message = f"`{file.path}` loads `{need.address}`, which the site will not have."
+                    hint = "Put that file beside it, or in a folder beside it."
+                    yield BROKEN_FRAME.at(address.location, message, hint)
+
+    def _beside_file(self, address: Url, file: InternalUrl, relative: str) -> InternalUrl | None:
+        """What a browser gets for an address in a file that is published as it is."""
+        uri, path = _beside(unquote(file.url), relative), _beside(file.path, relative)
+        found = self._at_url(uri) or self._elsewhere_in_course(address, path)
+        if isinstance(found, InternalUrl) and (found.page or unquote(found.url) == uri):
+            return found
+        is_themes = any(os.path.isfile(each / uri) for each in self._project.theme_folders)  # noqa: PTH113
+        return InternalUrl(quote(uri)) if is_themes else None
 
     def _resolve(self, address: Url) -> InternalUrl | ExternalUrl | Finding:
         try:

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from mkcourse.course.kinds import NUMBERED_KINDS
 from mkcourse.course.source import Line
+from mkcourse.markup import outputs
 from mkcourse.markup.context import ParseContext
 from mkcourse.markup.extension import CourseExtension, make_markdown
 from mkcourse.markup.passes import (
@@ -28,8 +29,9 @@ from mkcourse.markup.toc import TocStandIn
 
 # A node takes its children with it, so what can stand inside another is read first.
 PASSES = (
-    tidying.draw_diagrams,
-    tidying.render_outputs,
+    outputs.draw_diagrams,
+    outputs.render_outputs,
+    outputs.read_math,
     abbreviations.hide_private_abbreviations,
     links.read_links,
     footnotes.read_footnotes,

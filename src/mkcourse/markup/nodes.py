@@ -110,6 +110,7 @@ class Formula(Node):
     html: str = ""  # these two are filled in for a whole page at once
     text: str = ""
     slots: "tuple[Equation | CrossReference, ...]" = ()  # each has a place in `tex` and `html`
+    fallback: str = ""  # if it may be no math at all, the text to show when KaTeX refuses it
 
     def children(self) -> Parts:
         return self.slots

@@ -84,3 +84,21 @@ class Run:
     findings: tuple[Finding, ...] = ()
     fingerprint: str = ""  # of the outputs
     state: Literal["ran", "recorded", "saved", "failed", "waiting"] = "ran"
+
+
+def read_output(raw: Output) -> Output:
+    """An output as it is saved, with its text as whole strings. Raises `ValueError`."""
+    match raw:
+        case {"output_type": "stream", "name": str(), "text": text}:
+            return raw | {"text": "".join(text)}
+        case {"output_type": "display_data" | "execute_result", "data": data}:
+            metadata = raw["metadata"] if isinstance(raw.get("metadata"), dict) else {}
+            return raw | {"data": whole_strings(data), "metadata": metadata}
+        case {"output_type": "error", "ename": str(), "evalue": str(), "traceback": list()}:
+            return raw
+    raise ValueError(raw)
+
+
+def whole_strings(bundle: dict[str, Any]) -> dict[str, Any]:
+    """On disk, a text may be a list of lines."""
+    return {kind: data if kind.endswith("json") else "".join(data) for kind, data in bundle.items()}

@@ -11,7 +11,7 @@ from mkcourse.cache import Cache, digest
 from mkcourse.files import MEGABYTE, read_text
 from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.notebooks.hiding import ignored_hiding, quarto_tags
-from mkcourse.notebooks.model import Cell, Notebook, Output
+from mkcourse.notebooks.model import Cell, Notebook, read_output, whole_strings
 from mkcourse.notebooks.options import (
     TAGS,
     check_labels,
@@ -21,6 +21,7 @@ from mkcourse.notebooks.options import (
     tags_of,
 )
 from mkcourse.notebooks.private_cells import with_visibility
+from mkcourse.notebooks.widgets import with_saved_widgets
 
 BAD_NOTEBOOK = Rule("bad-notebook", "error", "A notebook is damaged, or in an old format.")
 BAD_SETTING = Rule("bad-notebook-setting", "error", "A notebook's `execute` is not true or false.")
@@ -123,6 +124,7 @@ def _notebook(path: str, text: str, document: dict[str, Any], starts: list[Locat
     language = re.sub(r"^i?python\d*$", "python", str(language or "python").lower())
     own = [_mapping(raw, "metadata") for raw in document["cells"]]
     cells, faults = with_visibility(cells, own, language)
+    cells = with_saved_widgets(cells, _mapping(metadata, "widgets"))
     settings = _mapping(metadata, "mkcourse")
     front_matter, front_matter_start = "", None
     if cells and (match := _front_matter(cells[0])):
@@ -197,27 +199,11 @@ def _cell(raw: dict[str, Any], number: int, start: Location, findings: list[Find
     options, code, faults = split_options(source, start) if kind == "code" else ({}, source, [])
     findings += faults
     tags = tags_of(_mapping(raw, "metadata")) | tags_of(options)
-    attachments = {name: _whole(data) for name, data in _mapping(raw, "attachments").items()}
+    attachments = {name: whole_strings(data) for name, data in _mapping(raw, "attachments").items()}
     outputs = tuple(map(read_output, raw.get("outputs") or ()))
     ids = tuple(str(holder["id"]) for holder in (raw, _mapping(raw, "metadata")) if "id" in holder)
     graded = _mapping(_mapping(raw, "metadata"), "nbgrader")
     return Cell(number, kind, source, start, tags, options, code, attachments, outputs, ids, graded)
-
-
-def read_output(raw: Output) -> Output:
-    match raw:
-        case {"output_type": "stream", "name": str(), "text": text}:
-            return raw | {"text": "".join(text)}
-        case {"output_type": "display_data" | "execute_result", "data": data}:
-            return raw | {"data": _whole(data), "metadata": _mapping(raw, "metadata")}
-        case {"output_type": "error", "ename": str(), "evalue": str(), "traceback": list()}:
-            return raw
-    raise ValueError(raw)
-
-
-def _whole(bundle: dict[str, Any]) -> dict[str, Any]:
-    """On disk, a text may be a list of lines."""
-    return {kind: data if kind.endswith("json") else "".join(data) for kind, data in bundle.items()}
 
 
 def _mapping(holder: Mapping[str, Any], key: str) -> dict[str, Any]:

@@ -11,8 +11,7 @@ from urllib.parse import unquote
 
 from mkcourse.course.project import NOTEBOOKS
 from mkcourse.linking.site import Site
-from mkcourse.linking.urls import LINKED_FILES, InternalUrl
-from mkcourse.markup.nodes import Url
+from mkcourse.linking.urls import LINKED_FILES
 from mkcourse.notebooks.private_code import learner_copy
 from mkcourse.views.assets import asset_files, optional_file_at, optional_files
 from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
@@ -62,9 +61,7 @@ def _linked(site: Site) -> dict[str, Source]:
     """The figures, and the files outside the docs folder, that visible content links to."""
     files: dict[str, Source] = {}
     for page in site.pages:
-        for target in map(site.urls.resolve, site.visible_nodes(page, Url)):
-            if not isinstance(target, InternalUrl):
-                continue
+        for target in site.linked_files(page):
             uri = unquote(target.url)
             if target.path and target.path != site.project.in_docs(uri):
                 files[uri] = _without_solutions(site, target.path)

@@ -15,6 +15,15 @@ show_code: Show the code
 show_output: Show the output
 show_all_lines: All {count} lines
 needs_jupyter: Download the notebook to see this interactive output.
+chart: Interactive chart
+chart_axes: "{y} against {x}"
+chart_needs_script: This interactive chart could not be drawn here. It needs JavaScript.
+progress_bar: Progress
+animation_frame: Frame
+animation_play: Play
+animation_pause: Pause
+animation_back: Previous frame
+animation_forward: Next frame
 undescribed_figure: A figure drawn by code
 
 # Citations and references

@@ -112,6 +112,7 @@ def test_markdown_cells_can_be_removed(bench):
             "$$\n\\begin{aligned}a\\end{aligned}\n$$",
         ),
         ({"text/latex": "Both $a$ and $b$"}, "Both $a$ and $b$"),
+        ({"text/latex": r"\textbf{So} $\alpha$"}, r"So $\alpha$"),
     ],
 )
 def test_markdown_and_latex_are_left_for_the_site_to_render(page, data, source):
@@ -121,25 +122,6 @@ def test_markdown_and_latex_are_left_for_the_site_to_render(page, data, source):
 def test_html_cannot_close_the_page_around_it(page):
     cell = page(shown({"text/html": '</div></div><table class="dataframe"><tr><td>1'}))
     assert cell.css_first(".notebook-scroll[tabindex] table:not([class]) td").text() == "1"
-
-
-CHART = '<div id="c"></div><script src="https://cdn.example/chart.js"></script>'
-
-
-@pytest.mark.parametrize(
-    ("data", "selector"),
-    [
-        ({"text/html": CHART, "image/png": picture()}, "img"),
-        ({"text/html": CHART, "text/plain": "<a.Chart object>"}, ".notebook-live"),
-        ({"text/html": f"{CHART}<table><tr><td>1</table>"}, "td"),
-        ({"application/vnd.jupyter.widget-view+json": {}, "text/plain": "Box()"}, ".notebook-text"),
-        ({"application/vnd.plotly.v1+json": {}}, ".notebook-live"),
-    ],
-)
-def test_what_needs_a_network_or_a_kernel_falls_back(page, data, selector):
-    cell = page(shown(data))
-    assert cell.css(selector)
-    assert not cell.css("script")
 
 
 SVG = '<svg width="72pt" viewBox="0 0 20 10"><path d="M0 0h9"/></svg>'

@@ -1,10 +1,12 @@
 """What a real kernel reads from a slider's function."""
 
+import io
 import json
 import random
 from itertools import accumulate
 
 import pytest
+from PIL import Image
 from selectolax.lexbor import LexborHTMLParser as parse
 
 from mkcourse.notebooks.display.kernel.scales import number_texts
@@ -39,16 +41,22 @@ GOOD = [
     ),
     slider("long", "x = np.linspace(0, 1, 20_000); plt.plot(x, abs(x - 0.5) * n)"),
 ]
+PICTURES = {
+    "image": "plt.imshow([[n, 0], [0, 1]]); return f'At {n}'",
+    "panels": "plt.subplots(1, 2)[1][0].contour([[0, n], [1, 0]]); plt.ylabel('wide\\n' * n)",
+    "math": "plt.xlabel(f'$x^{n}$')",
+    "round": "plt.plot([0, n]); plt.gca().set_aspect('equal')",
+}
+GOOD += [slider(label, body) for label, body in PICTURES.items()]
 # Each faulty function draws nothing at first, so that its cell is quick.
 BAD = {
     "raises": (slider("raises", "1 / (n - 1)"), "At 1, the slider's function raises ZeroDivision"),
     "values": (slider("values", "pass", "missing"), "`missing`, raise NameError"),
     "endless": (slider("endless", "pass", "range(10**12)"), "from 2 to 200 values"),
     "call": (slider("call", "pass", call="x = 1"), "last line is not a call"),
-    "empty": (slider("empty", "pass"), "one plain pair of axes"),
-    "panels": (slider("panels", "if n < 2: plt.subplots(2)"), "one plain pair of axes"),
-    "image": (slider("image", "if n: plt.imshow([[n]])", call="show(0)"), "a `AxesImage`"),
-    "math": (slider("math", "if n: plt.xlabel('$x$')", call="show(0)"), "the math in `$x$`"),
+    "empty": (slider("empty", "pass"), "makes no figure"),
+    "two": (slider("two", "if n < 2: plt.subplots(), plt.subplots()"), "makes several figures"),
+    "typo": (slider("typo", "if n: plt.xlabel('$x^$')", call="show(0)"), "cannot be drawn"),
     "result": (slider("result", "return n and plt.plot([n])", call="show(0)"), "returns a `list`"),
 }
 UNDISTURBED = [
@@ -94,7 +102,7 @@ def test_frames_share_fixed_axes_and_unchanged_series(display):
 def test_the_cell_shows_one_slider_over_its_static_figure(display):
     cell = parse(display.cells[display.embeds["lines"].cell])
     assert len(cell.css("img")) == len(cell.css("course-slider .slider-still img")) == 1
-    assert cell.css_first(".slider-still p").text() == "At <2>"
+    assert cell.css_first(".slider-still p").text() == "n: 2. At <2>"
     assert cell.css_first("input[type=range]").attributes["aria-label"] == "n"
     assert [each.text() for each in cell.css(".notebook-output pre")] == ["drawn"]
 
@@ -108,10 +116,19 @@ def test_a_log_axis(display):
 
 
 def test_a_static_figure_is_drawn_again_only_to_name_its_curves(display):
-    shown = {parse(html).css_first("img") for html in display.cells.values()} - {None}
     pictures = [path for path in display.files if path.endswith(".png")]
-    unused = set(pictures) - {each.attributes["src"][1:] for each in shown}
-    assert len(unused) == 1
+    unused = [path for path in pictures if path not in "".join(display.cells.values())]
+    assert len(unused) <= 1 + len(PICTURES)  # a slider of pictures crops its first frame anew
+
+
+@pytest.mark.parametrize("label", PICTURES)
+def test_what_cannot_be_a_chart_is_pictures_of_one_size(display, label):
+    cell = parse(display.embeds[label].html)
+    paths = [link.attributes["href"] for link in cell.css("link[itemprop=frame]")]
+    assert len(set(paths)) == 2
+    assert len({Image.open(io.BytesIO(display.files[path[1:]])).size for path in paths}) == 1
+    assert cell.css_first(".slider-still img").attributes["src"] == paths[1]
+    assert bool(cell.css(".notebook-light")) == (label == "image")
 
 
 def test_other_kinds_of_drawing(display):

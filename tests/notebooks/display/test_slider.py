@@ -66,6 +66,29 @@ def test_a_tap_moves_it_on_a_phone(browser, site):
         assert slider.locator(".slider-value").inner_text() == "1"
 
 
+def test_scrolling_past_it_leaves_it_alone_and_a_sideways_drag_moves_it(browser, site):
+    with browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True) as context:
+        control = visit(tab := context.new_page(), site + LESSON).locator("input")
+        touches = context.new_cdp_session(tab)
+
+        def swipe(right, down):
+            control.evaluate("(input) => input.scrollIntoView({ block: 'center' })")
+            box = control.bounding_box()
+            for step in range(7):
+                point = {"x": box["x"] + 8 + right * step, "y": box["y"] + 22 + down * step}
+                kind = "touchMove" if step else "touchStart"
+                touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+            value = control.input_value()
+            touches.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            return {value, control.input_value()}, control.bounding_box()["y"] - box["y"]
+
+        before = control.input_value()
+        values, scrolled = swipe(1, -25)
+        assert values == {before}
+        assert scrolled < -50
+        assert control.get_attribute("max") in swipe(55, 0)[0]
+
+
 def test_print_and_a_page_without_scripts_show_the_static_figure(browser, tab, site):
     tab.emulate_media(media="print")
     with browser.new_context(java_script_enabled=False) as context:

@@ -17,6 +17,7 @@ from mkcourse.findings import Finding, Location, Rule
 from mkcourse.linking.private_text import PrivateText
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES
+from mkcourse.notebooks.display.chart_libraries import CHART_LIBRARIES
 from mkcourse.views.assets import asset_files, optional_file_at
 from mkcourse.views.learner.python_files import runtime_at
 
@@ -71,7 +72,8 @@ def audit_files(site: Site, built: Iterable[tuple[str, Path | bytes]]) -> Iterat
 def _is_installed_file(site: Site, uri: str, file: Path) -> bool:
     """Whether it is one of our own or Material's static files, byte for byte."""
     ours = asset_files().get(uri) or optional_file_at(site, uri) or runtime_at(site, uri)
-    source = ours or Path(str(files("material")), "templates", uri)
+    library = site.figures.get(uri) if uri.startswith(CHART_LIBRARIES) else None
+    source = ours or library or Path(str(files("material")), "templates", uri)
     if isinstance(source, bytes):
         return source == file.read_bytes()
     return source.is_file() and filecmp.cmp(source, file, shallow=False)

@@ -12,11 +12,10 @@ from mkcourse.files import read_text
 from mkcourse.findings import InputError, Location
 from mkcourse.linking.private_text import PrivateText, split_markdown
 from mkcourse.linking.site import Site
-from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import Url
 from mkcourse.notebooks.display import is_removed
-from mkcourse.notebooks.model import Cell
+from mkcourse.notebooks.model import Cell, Output
 from mkcourse.notebooks.private_code import learner_copy, learner_text
+from mkcourse.notebooks.widgets import SNAPSHOT
 
 _LARGEST_MEGABYTES = 1  # of a withheld file that is read as text
 _NO_PROSE = (".svg", ".html", ".css", ".js", ".json", ".ipynb", ".pdf")
@@ -56,10 +55,17 @@ def _private_in_cell(
         yield PrivateText.of("comment", [Line(text, cell.start) for text in outputs])
 
 
+def _outputs(document: Document, cell: Cell) -> Iterator[Output]:
+    """With those that it put into widgets."""
+    for output in document.run.outputs.get(cell.number, ()):
+        snapshot = output.get("data", {}).get(SNAPSHOT)
+        yield from snapshot["outputs"] if snapshot else [output]
+
+
 def _output_text(document: Document, cell: Cell) -> str:
     """Less the code that tracebacks and warnings quote, which is not thereby public."""
     texts = []
-    for output in document.run.outputs.get(cell.number, ()):
+    for output in _outputs(document, cell):
         data = output.get("data", {})
         texts += [
             ": ".join(output.get(key, "") for key in ("ename", "evalue")),
@@ -129,7 +135,7 @@ def _public_code(site: Site, page: Page) -> Iterator[str]:
             yield cell.stub
             continue
         yield from (cell.source, _output_text(document, cell))
-        for output in document.run.outputs.get(cell.number, ()):
+        for output in _outputs(document, cell):
             data = output.get("data", {})
             yield from (str(data[kind]) for kind in data if not kind.endswith(("png", "jpeg")))
 
@@ -138,7 +144,6 @@ def _files_in_use(site: Site) -> set[str]:
     """Those that a page of this build links to, or that its code reads."""
     paths: set[str] = set()
     for page in site.pages:
-        targets = map(site.urls.resolve, site.visible_nodes(page, Url))
-        paths |= {target.path for target in targets if isinstance(target, InternalUrl)}
+        paths |= {target.path for target in site.linked_files(page)}
         paths |= site.inputs(site.documents[page.path], site.readers_see(page))
     return paths - site.course.pages.keys()

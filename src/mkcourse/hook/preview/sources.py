@@ -17,8 +17,6 @@ from mkcourse.hook.failures import is_course_code
 from mkcourse.hook.internals import forget_hooks
 from mkcourse.hook.preview.stamps import Stamps, stamps
 from mkcourse.linking.site import Site
-from mkcourse.linking.urls import InternalUrl
-from mkcourse.markup.nodes import Url
 from mkcourse.pipeline.sources import bib_files
 
 
@@ -33,8 +31,7 @@ class Sources:
     @classmethod
     def of(cls, site: Site) -> "Sources":
         root, settings = site.project.root, site.settings
-        addresses = (address for page in site.pages for address in site.visible_nodes(page, Url))
-        linked = (t.path for t in map(site.urls.resolve, addresses) if isinstance(t, InternalUrl))
+        linked = (target.path for page in site.pages for target in site.linked_files(page))
         inputs = {*site.documents, *bib_files(site.project, settings, site.documents), "refs.bib"}
         inputs.update(*(document.includes for document in site.documents.values()))
         inputs.update(*(each.run.watched for each in site.documents.values()))

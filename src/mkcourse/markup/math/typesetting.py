@@ -43,6 +43,8 @@ def typeset(
                 formula.html, formula.text = result["html"], result["text"]
                 if formula.slots:
                     _settle_numbers(formula)
+            elif formula.fallback:
+                formula.html, formula.text = escape(formula.fallback), formula.fallback
             else:
                 yield explain(formula, result["error"], result["at"])
 

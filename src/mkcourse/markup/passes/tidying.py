@@ -1,11 +1,7 @@
 """The first pass: what must be settled before anything is read from the HTML."""
 
-from html import escape, unescape
+from html import escape
 
-from selectolax.lexbor import LexborHTMLParser
-
-from mkcourse.course.source import Line
-from mkcourse.markup.diagrams import write_diagram
 from mkcourse.markup.nodes import Embed
 from mkcourse.markup.passes.fragment import Fragment
 from mkcourse.markup.placeholders import OPEN
@@ -38,26 +34,3 @@ def tidy(fragment: Fragment, html: str) -> None:
                 held.node.alone = True
             if held.shape in ("block", "comment") or isinstance(held.node, Embed):
                 paragraph.unwrap()
-
-
-def draw_diagrams(fragment: Fragment) -> None:
-    """Draws diagrams that are typed as HTML, for which the theme would ask another host."""
-    context = fragment.context
-    for element in fragment.root.css("pre.mermaid, div.mermaid:not(:has(:not(br)))"):
-        holder = element.css_first("code") or element
-        source = context.stash.as_typed(unescape(holder.inner_html or ""))
-        at = next((line for line in fragment.lines if "mermaid" in line), fragment.lines[0])
-        html = str(write_diagram(context, source, [at.location]))
-        element.replace_with(LexborHTMLParser(html, is_fragment=True).root or "")
-
-
-def render_outputs(fragment: Fragment) -> None:
-    """A cell's Markdown or LaTeX output arrives as the text of a `data-markdown` element."""
-    context, location = fragment.context, fragment.lines[0].location
-    for element in fragment.root.css("[data-markdown]"):
-        del element.attrs["data-markdown"]
-        if element.tag == "span":
-            element.inner_html = str(context.inline(element.text(), location))
-        else:
-            lines = [Line(text, location) for text in element.text().split("\n")]
-            element.inner_html = str(context.markdown(lines))

@@ -58,7 +58,7 @@ def embeddables(
 
     if figure := "".join(output.text for output in outputs if output.form == "image"):
         return found | {"": Embeddable("figure", figure, option_text(cell, "fig-cap"), cell.number)}
-    if rich := [output for output in outputs if output.form in ("html", "markdown")]:
+    if rich := [output for output in outputs if output.form in ("html", "markdown", "controls")]:
         return {"": block(rich)} | found
     texts = [result] if result else [each for each in outputs if each.form in ("stdout", "text")]
     if texts:

@@ -1,21 +1,36 @@
 """Choosing the form in which a static page can show each of a cell's outputs."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
+from mkcourse.notebooks.display.animations import Animation, read_animation
+from mkcourse.notebooks.display.charts import Chart, chart_in_bundle
+from mkcourse.notebooks.display.html import SETS_UP, Html, read_html
 from mkcourse.notebooks.display.images import SUFFIXES, Image, read_image
 from mkcourse.notebooks.display.kernel.report import MEDIA_TYPE
+from mkcourse.notebooks.display.latex import as_markdown
+from mkcourse.notebooks.display.unshowable import INSTEAD, Unshowable
 from mkcourse.notebooks.model import Output
+from mkcourse.notebooks.terminal import as_on_a_terminal
+from mkcourse.notebooks.widgets import CONTROLS, VIEW
 
-Form = Literal["stdout", "stderr", "error", "text", "html", "markdown", "image", "live"]
-"""`live` stands for an output that needs a kernel or another host, and has no static form."""
+Form = Literal["stdout", "stderr", "error", "text", "html", "markdown", "image", "controls", "live"]
+"""`image` is any figure, a chart too. `live` stands for an output that cannot be shown."""
 
-NEEDS_NETWORK = re.compile(r"https?://(?!www\.w3\.org)|\brequire(?:js)?\s*[.(]|\bJupyter\.|Bokeh")
-DEFAULT_REPR = re.compile(r"<[\w.]+ (?:object|at 0x\w+)(?: at 0x\w+)?>")
-TERMINAL_CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-ln-z]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+Bundle = Mapping[str, Any]  # an output's data or metadata, by media type
+
+# Text that only names an object: `<Map object>`, `<Map at 0x…>` or `alt.Chart(...)`.
+_PLACEHOLDER = re.compile(r"<[\w.]+(?: [^<>]*)?>(?:\n\nIf you see this(?s:.*))?|[\w.]+\(\.*\)|")
+_IS_A_HINT = re.compile("colaboratory|datawrangler")  # for Colab or VS Code, beside the output
+_LOST_SCRIPTS = "This cell's HTML has a script that needs another host or Jupyter.", INSTEAD
+_NO_STATE = (
+    "This cell's widget has no state that a page can show.",
+    "Let the build run it, or save it with its widgets' state, or tag the cell `remove-output`.",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +41,16 @@ class CellOutput:
     text: str = ""  # of an image, its description
     image: Image | None = None
     is_result: bool = False
+    chart: Chart | None = None
+    animation: Animation | None = None
+    html: Html | None = None
+    controls: Sequence[Mapping[str, str]] = ()
+    problem: tuple[str, ...] = ()  # why it is not shown, or not whole: a message and a hint
 
     @property
     def lines(self) -> int:
-        if self.form == "html":
-            return self.text.count("<tr")
+        if self.form == "html":  # what has folds of its own needs none of ours
+            return 0 if "<details" in self.text else self.text.count("<tr")
         return 0 if self.form in ("markdown", "image") else self.text.count("\n") + 1
 
 
@@ -38,73 +58,90 @@ def choose_forms(outputs: Iterable[Output]) -> Iterator[CellOutput]:
     """The best form of each output, with adjacent streams joined. Raises `BadImage`."""
     for stream, group in groupby(outputs, lambda output: output.get("name")):
         if not stream:
-            yield from filter(None, map(_choose, group))
-        elif text := _as_on_a_terminal("".join(output["text"] for output in group)):
+            yield from (form for output in group for form in _forms(output))
+        elif text := _printed("".join(output["text"] for output in group)):
             yield CellOutput("stderr" if stream == "stderr" else "stdout", text)
 
 
-def _choose(output: Output) -> CellOutput | None:
+def _forms(output: Output) -> list[CellOutput]:
     if output["output_type"] == "error":
         lines = output["traceback"] or [f"{output['ename']}: {output['evalue']}"]
-        return CellOutput("error", _as_on_a_terminal("\n".join(map(str, lines))))
+        return [CellOutput("error", _printed("\n".join(map(str, lines))))]
     data, metadata = output["data"], output.get("metadata", {})
-    is_result = output["output_type"] == "execute_result"
     if not data or MEDIA_TYPE in data:
+        return []
+    try:
+        forms = _interactive(data, metadata)
+    except Unshowable as problem:
+        forms = [_static(data, metadata) or CellOutput("live", problem=problem.args)]
+    if forms is None:
+        forms = [_static(data, metadata) or _text(data)]
+    return [replace(each, is_result=output["output_type"] == "execute_result") for each in forms]
+
+
+def _interactive(data: Bundle, metadata: Bundle) -> list[CellOutput] | None:
+    """A bundle's controls, chart, animation or HTML; None if it has none. Raises `Unshowable`."""
+    if CONTROLS in data:
+        return [CellOutput("controls", controls=data[CONTROLS])]
+    if chart := chart_in_bundle(data):
+        return [replace(_picture(data, metadata) or CellOutput("image"), chart=chart)]
+    if SETS_UP.search(data.get("application/javascript", "")):
+        return []
+    if VIEW in data:
+        raise Unshowable(*_NO_STATE)
+    if "text/html" not in data:
         return None
-    if html := _static_html(data.get("text/html", "")):
-        return CellOutput("html", html, is_result=is_result)
-    if markdown := data.get("text/markdown") or _as_markdown(data.get("text/latex", "")):
-        return CellOutput("markdown", markdown, is_result=is_result)
-    if media_type := next((each for each in SUFFIXES if each in data), None):
-        own = metadata.get(media_type)
-        description = own.get("alt", "") if isinstance(own, dict) else ""
-        image = read_image(media_type, data[media_type], metadata)
-        return CellOutput("image", str(description), image, is_result)
-    text = data.get("text/plain")
-    if text is None or (len(data) > 1 and DEFAULT_REPR.fullmatch(text)):
-        return CellOutput("live")
-    return CellOutput("text", _as_on_a_terminal(text), is_result=is_result)
+    if animation := read_animation(data["text/html"]):
+        return [CellOutput("image", animation=animation)]
+    html = read_html(data["text/html"])
+    if html.lost_scripts and (not html.text or _picture(data, metadata)):
+        raise Unshowable(*_LOST_SCRIPTS)
+    problem = _LOST_SCRIPTS if html.lost_scripts else ()
+    forms = [CellOutput("html", html.text, html=html, problem=problem)] if html.text else []
+    forms += [CellOutput("image", chart=chart) for chart in html.charts]
+    has_no_other = set(data) <= {"text/html", "text/plain"} and not _telling_text(data)
+    return forms if forms or has_no_other else None
 
 
-def _static_html(html: str) -> str:
-    """The HTML with tags balanced and no script that needs a network; "" if nothing is visible."""
-    if not html:
-        return ""
-    from selectolax.lexbor import LexborHTMLParser
-
-    body = LexborHTMLParser(f"<body>{html}").body
-    assert body
-    scripts = body.css("script")
-    if any("src" in each.attributes or NEEDS_NETWORK.search(each.text()) for each in scripts):
-        for node in body.css("script, button"):
-            node.remove()
-    for node in body.css("link[href*='//']"):
-        node.remove()
-    for table in body.css("table.dataframe"):  # the theme styles only tables with no class
-        for name in {"class", "border"} & set(table.attributes):
-            del table.attrs[name]
-    kept = body.inner_html or ""
-    body.strip_tags(["style"])
-    is_visible = body.text().strip() or body.css_first("img, svg, video, audio, iframe, hr, input")
-    return kept if is_visible else ""
+def _static(data: Bundle, metadata: Bundle) -> CellOutput | None:
+    """A bundle's Markdown, math, picture or JSON."""
+    markdown = data.get("text/markdown", "")
+    if "text/vnd.mermaid" in data:
+        markdown = f"````mermaid\n{data['text/vnd.mermaid']}\n````"
+    if markdown := markdown or as_markdown(data.get("text/latex", ""), bool(_telling_text(data))):
+        return CellOutput("markdown", markdown)
+    if picture := _picture(data, metadata):
+        return picture
+    if (value := data.get("application/json")) is not None:
+        return CellOutput("text", json.dumps(value, indent=2, ensure_ascii=False))
+    return None
 
 
-def _as_markdown(latex: str) -> str:
-    """A `text/latex` output as Markdown: display math if it is one formula, or else as it is."""
-    latex = latex.strip()
-    whole = re.fullmatch(r"\$\$?([^$]+)\$\$?|\\\[(.+)\\\]|(\\begin\{.+\})", latex, re.DOTALL)
-    if not whole:
-        return latex
-    formula = re.sub(r"\n\s*\n", "\n", whole[whole.lastindex or 0].strip())
-    return f"$$\n{formula}\n$$"
+def _picture(data: Bundle, metadata: Bundle) -> CellOutput | None:
+    if not (media_type := next((each for each in SUFFIXES if each in data), None)):
+        return None
+    own = metadata.get(media_type)
+    description = own.get("alt", "") if isinstance(own, dict) else ""
+    return CellOutput("image", str(description), read_image(media_type, data[media_type], metadata))
 
 
-def _as_on_a_terminal(text: str) -> str:
-    """The text as a terminal would leave it: coloured, with overwritten characters gone."""
-    lines = []
-    for line in TERMINAL_CONTROL.sub("", text).split("\n"):
-        kept, *after_backspaces = line.rstrip("\r").rpartition("\r")[2].split("\b")
-        for part in after_backspaces:
-            kept = kept[:-1] + part
-        lines.append(kept)
-    return "\n".join(lines).strip("\n")
+def _text(data: Bundle) -> CellOutput:
+    others = sorted(kind for kind in data if kind != "text/plain" and not _IS_A_HINT.search(kind))
+    if not others:
+        return CellOutput("text", _printed(data.get("text/plain", "")))
+    if text := _telling_text(data) or data.get("text/latex"):
+        return CellOutput("text", _printed(text))
+    return CellOutput("live", problem=(f"A page cannot show this `{others[0]}` output.", INSTEAD))
+
+
+def _telling_text(data: Bundle) -> str:
+    """A bundle's plain text, unless that only stands in for its other forms."""
+    text: str = data.get("text/plain", "")
+    return "" if _PLACEHOLDER.fullmatch(text.strip()) else text
+
+
+def _printed(text: str) -> str:
+    lines = as_on_a_terminal(text).lstrip("\n").split("\n")
+    while lines and not lines[-1].strip():  # where a finished progress bar was rubbed out
+        lines.pop()
+    return "\n".join(lines)

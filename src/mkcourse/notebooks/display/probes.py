@@ -14,7 +14,9 @@ def probe_for(cell: Cell) -> str | None:
     """The probe's source, if the cell needs one. It binds no name, and has at most one output."""
     if "slider" in cell.options:
         return _probe(
-            ["shapes", "scales", "chart", "slider"], code=cell.code, expression=_expression(cell)
+            ["shapes", "scales", "chart", "pictures", "slider"],
+            code=cell.code,
+            expression=_expression(cell),
         )
     if cell.is_inline:
         return _probe(["inline"])

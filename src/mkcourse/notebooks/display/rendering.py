@@ -1,29 +1,31 @@
 """Renders a notebook's code cells and outputs as HTML, with their pictures and embeds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from mkcourse.cache import Cache, digest
 from mkcourse.findings import Finding, Rule
+from mkcourse.notebooks.display.chart_libraries import script_file, script_uri
 from mkcourse.notebooks.display.embeds import Embeddable, embeddables, option_text
-from mkcourse.notebooks.display.images import SUFFIXES, BadImage, Image, asset_path, read_image
+from mkcourse.notebooks.display.figures import Figures
+from mkcourse.notebooks.display.images import SUFFIXES, BadImage, read_image
 from mkcourse.notebooks.display.jupyter_template import render_cell
 from mkcourse.notebooks.display.kernel.report import MEDIA_TYPE
 from mkcourse.notebooks.display.outputs import CellOutput, choose_forms
 from mkcourse.notebooks.display.probes import SLIDER_LINE
 from mkcourse.notebooks.display.redaction import redacted
 from mkcourse.notebooks.display.tags import as_asked, is_output_removed, is_removed
+from mkcourse.notebooks.display.unshowable import UNSHOWN_OUTPUT
 from mkcourse.notebooks.model import Cell, Notebook, Output, Run
+from mkcourse.notebooks.widgets import with_last_states
 from mkcourse.web.templating import Templates
 
-BAD_SLIDER = Rule("bad-slider", "error", "A slider's values or drawing cannot be made a chart.")
+BAD_SLIDER = Rule("bad-slider", "error", "A slider's values or drawing cannot be read.")
 BAD_IMAGE = Rule("bad-notebook-image", "error", "A picture in a notebook is damaged.")
-
-# A script, since a page that is opened from a disk may not fetch.
-SLIDER_DATA = 'document.currentScript.dispatchEvent(new CustomEvent("chart",{{detail:{}}}))\n'
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,7 @@ class RenderedCells:
     cells: Mapping[int, str] = field(default_factory=dict)
     stubs: Mapping[int, str] = field(default_factory=dict)  # what learners get for a private cell
     embeds: Mapping[str, Embeddable] = field(default_factory=dict)  # by `label` and `label.key`
-    files: Mapping[str, bytes] = field(default_factory=dict)  # by their path in the site
+    files: Mapping[str, bytes | Path] = field(default_factory=dict)  # by their path in the site
     attachments: Mapping[tuple[int, str], str] = field(default_factory=dict)  # paths in `files`
     findings: tuple[Finding, ...] = ()
 
@@ -48,6 +50,7 @@ class _Rendered:
     files: Mapping[str, bytes]
     attachments: Mapping[str, str]
     problems: Sequence[tuple[Rule, int, str, str]]  # with the line, message and hint
+    libraries: Collection[str] = ()  # by name, since their files may have moved since
 
 
 def display_notebook(
@@ -60,7 +63,6 @@ def display_notebook(
     """Renders the cells, with any `private_code` redacted from the outputs of public ones."""
     cells = [cell for cell in notebook.cells if cell.kind == "code" or cell.attachments]
     cells = [cell for cell in cells if not cell.is_inline]
-    outputs = run.outputs
     key = digest(
         "display",
         templates.fingerprint,
@@ -70,12 +72,16 @@ def display_notebook(
         *(repr(_cache_key(cell)) for cell in cells),
     )
 
-    def render(cell: Cell) -> _Rendered:
+    def render(cell: Cell, outputs: Sequence[Output]) -> _Rendered:
         private = private_code if cell.visibility == "public" else frozenset()
-        own = [redacted(output, private) for output in outputs.get(cell.number, ())]
+        own = [redacted(output, private) for output in outputs]
         return _CellRenderer(cell, cell.language or notebook.language, templates).render(own)
 
-    rendered = cache.remember(key, lambda: list(map(render, cells)))
+    def render_all() -> list[_Rendered]:
+        outputs = with_last_states(notebook.cells, run.outputs)
+        return [render(cell, outputs[cell.number]) for cell in cells]
+
+    rendered = cache.remember(key, render_all)
     pairs = list(zip(cells, rendered, strict=True))
     return RenderedCells(
         cells={cell.number: each.html for cell, each in pairs if each.html},
@@ -85,7 +91,10 @@ def display_notebook(
             for cell, each in pairs
             for name, embed in each.embeds.items()
         },
-        files={path: content for each in rendered for path, content in each.files.items()},
+        files={
+            **{path: content for each in rendered for path, content in each.files.items()},
+            **{script_uri(name): script_file(name) for each in rendered for name in each.libraries},
+        },
         attachments={
             (cell.number, name): path
             for cell, each in pairs
@@ -116,7 +125,8 @@ class _CellRenderer:
     def __init__(self, cell: Cell, language: str, templates: Templates) -> None:
         self.cell, self.language, self.templates = cell, language, templates
         self.label = option_text(cell, "label")
-        self.files: dict[str, bytes] = {}
+        self.figures = Figures(cell, templates)
+        self.files = self.figures.files
         self.problems: list[tuple[Rule, int, str, str]] = []
 
     def render(self, outputs: Sequence[Output]) -> _Rendered:
@@ -133,7 +143,7 @@ class _CellRenderer:
         named = {self.label + key: embed for key, embed in embeds.items()}
         stub = self.cell.stub and self._html(self.cell.stub, [], self.label)
         html = self._html(self.cell.code, visible, "" if stub else self.label)
-        return _Rendered(html, stub, named, self.files, {}, self.problems)
+        return _Rendered(html, stub, named, self.files, {}, self.problems, self.figures.libraries)
 
     def _attachments(self) -> dict[str, str]:
         paths = {}
@@ -149,7 +159,9 @@ class _CellRenderer:
         return paths
 
     def _visible_outputs(self, outputs: Sequence[Output]) -> list[CellOutput]:
-        """The outputs to show, with each image's HTML as its `text`."""
+        """The outputs to show, with each figure's HTML as its `text`."""
+        if not self.label and (is_removed(self.cell) or "remove-output" in self.cell.tags):
+            return []
         kept = [as_asked(self.cell, o) for o in outputs if not is_output_removed(self.cell, o)]
         try:
             visible = list(choose_forms(kept))
@@ -157,18 +169,15 @@ class _CellRenderer:
             hint = "Check the file or the bytes that the cell displays."
             self.problems.append((BAD_IMAGE, 1, "This cell shows a damaged picture.", hint))
             return []
+        for message, hint in dict.fromkeys(each.problem for each in visible if each.problem):
+            self.problems.append((UNSHOWN_OUTPUT, 1, message, hint))
+        # One note stands for any number of outputs that cannot be shown.
+        note = next((each for each in visible if each.form == "live"), None)
         return [
-            replace(each, text=self._picture(each.image, each.text)) if each.image else each
+            replace(each, text=self.figures.html(each)) if each.form == "image" else each
             for each in visible
+            if each.form != "live" or each is note
         ]
-
-    def _picture(self, image: Image, description: str = "") -> Markup:
-        self.files[image.path] = image.content
-        return self.templates.render("notebook/image.html", image=image, alt=self._alt(description))
-
-    def _alt(self, own: str = "") -> str:
-        written = option_text(self.cell, "fig-alt") or own or option_text(self.cell, "fig-cap")
-        return written or self.templates.words["undescribed_figure"]
 
     def _with_slider(
         self, visible: list[CellOutput], reading: Mapping[str, Any]
@@ -180,22 +189,9 @@ class _CellRenderer:
             self.problems.append((BAD_SLIDER, line, message, hint))
         if "slider" not in reading:
             return visible
-        slider = reading["slider"]
-        content = SLIDER_DATA.format(slider["chart"]).encode()
-        self.files[path := asset_path(content, "js")] = content
         still = Markup().join(each.text for each in visible if each.image)
-        if slider["still"]:
-            still = self._picture(read_image("image/png", slider["still"], {}))
-        html = self.templates.render(
-            "notebook/slider.html",
-            data=path,
-            still=still,
-            caption=slider["caption"],
-            label=option_text(self.cell, "slider-label") or slider["parameter"],
-            alt=self._alt(),
-        )
         others = [each for each in visible if not each.image and not each.is_result]
-        return [*others, CellOutput("image", html)]
+        return [*others, CellOutput("image", self.figures.slider(reading["slider"], still))]
 
     def _embed_html(self, visible: Sequence[CellOutput]) -> str:
         """The HTML of outputs without their cell, for embedding."""

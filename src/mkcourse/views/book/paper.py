@@ -11,8 +11,8 @@ from mkcourse.views.book.html import HEADINGS, classes, inside, parsed, rank, re
 LEFT_OUT = "data-left-out"  # marks the place of a view that the book has no use for
 
 _SCREEN_ONLY = """
-    template, script:not([type="application/json"]), link, button, .headerlink, .course-here,
-    .course-notebook-actions, .course-button, .course-figure-code, .slider-live,
+    template, script:not([type="application/json"]), link:not([itemprop]), button, .headerlink,
+    .course-here, .course-notebook-actions, .course-button, .course-figure-code, .slider-live,
     .notebook-long > details, .highlight code a[id]:empty, .course-facts > :has(a[download])
 """
 

@@ -77,8 +77,8 @@ class PortableWriter(Writer):
         if node.shown_width is None or not isinstance(target, InternalUrl):
             return super().write_url(node)
         uri, root = unquote(target.url), self.site.project.root
-        data = (root / target.path).read_bytes() if target.path else None
-        if not (data := data or self.site.figures.get(uri)):
+        data = (root / target.path).read_bytes() if target.path else self.site.figures.get(uri)
+        if not isinstance(data, bytes):
             return super().write_url(node)
         name = digest(data)[:16] + PurePosixPath(uri).suffix.lower()
         self.pictures[name] = data

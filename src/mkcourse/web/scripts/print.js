@@ -5,8 +5,11 @@ const { dataset } = document.documentElement;
 class CoursePrint extends HTMLElement {
   connectedCallback() {
     for (const button of this.querySelectorAll("button")) {
-      button.addEventListener("click", () => {
+      button.addEventListener("click", async () => {
         dataset.coursePrint = button.value;
+        // `print()` would not let them finish.
+        const charts = [...document.querySelectorAll("course-chart")];
+        await Promise.all(charts.map((chart) => chart.drawForPaper()));
         print();
       });
     }

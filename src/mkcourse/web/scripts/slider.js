@@ -1,7 +1,8 @@
-// <course-slider src>: a chart with a frame for each value of a range input.
-// The data is described in notebooks/display/kernel/chart.py.
+// <course-slider>: a frame for each value of a range input. With `src` the frames are a chart,
+// whose data is described in notebooks/display/kernel/chart.py. Without it they are pictures.
 
 import { Chart } from "./slider/chart.js";
+import { letFingersScrollPast } from "./slider/touch.js";
 
 const SLIDER_KEY = /^(Arrow|Page|Home$|End$)/;
 
@@ -32,14 +33,23 @@ class CourseSlider extends HTMLElement {
   #loading;
 
   connectedCallback() {
-    this.#loading ??= load(this.getAttribute("src")).then((data) => this.#start(data));
+    this.#loading ??= this.hasAttribute("src") ? this.#startChart() : this.#startPictures();
   }
 
-  #start(data) {
+  async #startChart() {
+    this.#start(await load(this.getAttribute("src")), Chart, this.querySelector("svg"));
+  }
+
+  async #startPictures() {
+    const { addPlayer, Pictures, readPictures } = await import("./slider/pictures.js");
+    this.#start(readPictures(this), Pictures, this.querySelector(".slider-live img"));
+    if (this.dataset.interval) addPlayer(this, this.querySelector("input"));
+  }
+
+  #start(data, View, element) {
     const { frames } = data;
     const input = this.querySelector("input");
-    const svg = this.querySelector("svg");
-    const chart = new Chart(svg, data);
+    const view = new View(element, data);
     const value = stack(
       this.querySelector(".slider-value"),
       frames.map((frame) => frame.value),
@@ -53,22 +63,23 @@ class CourseSlider extends HTMLElement {
       value.textContent = frame.value;
       input.setAttribute("aria-valuetext", frame.value);
       if (caption.textContent !== frame.caption) caption.textContent = frame.caption;
-      chart.show(frame);
+      view.show(frame);
     };
 
     input.max = frames.length - 1;
     input.value = data.start;
     input.addEventListener("input", show);
+    letFingersScrollPast(input);
     input.addEventListener("keydown", (event) => {
       if (SLIDER_KEY.test(event.key)) event.stopPropagation();
     });
     this.setAttribute("ready", "");
     const layOut = () => {
-      chart.layOut();
+      view.layOut();
       show();
     };
     layOut();
-    new ResizeObserver(layOut).observe(svg);
+    new ResizeObserver(layOut).observe(element);
     document.fonts.addEventListener("loadingdone", layOut);
   }
 }

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from mkcourse.notebooks.display.kernel.scales import UNITS, Scale, number_texts
-from mkcourse.notebooks.display.kernel.shapes import CannotShow, Shape, plain_text, read_shapes
+from mkcourse.notebooks.display.kernel.shapes import NotAChart, Shape, plain_text, read_shapes
 
 MAX_MEGABYTES = 1
 UNSEEN_UNITS = 2  # a fifth of a pixel, on a slide
@@ -35,18 +35,17 @@ def describe_chart(frames: list[tuple[Any, str]], values: list[Any], start: int)
             "title": plain_text("".join(map(axes.get_title, ("left", "center", "right")))),
             "shapes": list(map(describe, drawn)),
         }
-        for text, (axes, caption), drawn in zip(_texts(values), frames, shapes, strict=True)
+        for text, (axes, caption), drawn in zip(value_texts(values), frames, shapes, strict=True)
     ]
     chart = {"units": UNITS, "x": x.describe(), "y": y.describe(), "start": start}
     chart |= {"frames": described, "shared": list(map(json.loads, shared))}
     text = json.dumps(chart, separators=(",", ":"))
     if len(text) > MAX_MEGABYTES * 1_000_000:
-        message = f"This slider's data is over the limit of {MAX_MEGABYTES} MB."
-        raise CannotShow(message, "Give it fewer values, or draw fewer points.")
+        raise NotAChart
     return text
 
 
-def _texts(values: list[Any]) -> list[str]:
+def value_texts(values: list[Any]) -> list[str]:
     are_numbers = all(isinstance(each, Real) and not isinstance(each, bool) for each in values)
     return number_texts(list(map(float, values))) if are_numbers else list(map(str, values))
 

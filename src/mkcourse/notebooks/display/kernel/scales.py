@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib import ticker
 
-from mkcourse.notebooks.display.kernel.shapes import CannotShow, plain_text
+from mkcourse.notebooks.display.kernel.shapes import NotAChart, plain_text
 
 UNITS = 10_000
 """Coordinates along an axis are whole numbers from 0 to this."""
@@ -20,7 +20,7 @@ class Scale:
         """Takes the same `Axis` of each frame, the starting frame first."""
         self.axis = axes[0]
         if len({axis.get_scale() for axis in axes}) > 1:
-            raise CannotShow("An axis changes its scale with the slider.", "Keep to one scale.")
+            raise NotAChart
         # Left to itself, an axis with nothing on it has a range that means nothing.
         used = [
             axis

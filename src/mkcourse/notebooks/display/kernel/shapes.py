@@ -13,15 +13,16 @@ from matplotlib.patches import Polygon, Rectangle
 from matplotlib.path import Path
 from matplotlib.text import Text
 
-CAN_SHOW = (
-    "A slider can show plot, step, scatter, bar, fill_between, text, and straight lines and spans."
-)
 DASHES = {"--": [3.7, 2], "-.": [6.4, 2, 1, 2], ":": [1, 1.8]}
 PATH_COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
 
 
 class CannotShow(Exception):
-    """The drawing cannot be made into a slider. Its arguments are a message and a hint."""
+    """There can be no slider. Its arguments are a message and a hint."""
+
+
+class NotAChart(Exception):
+    """The page cannot redraw this, so the slider shows pictures."""
 
 
 @dataclass
@@ -46,14 +47,13 @@ def read_shapes(axes: Any) -> list[Shape]:
             parts[0].label = plain_text(label)
         shapes += parts
     if axes.get_legend() and axes.get_legend().texts and not any(each.label for each in shapes):
-        raise CannotShow("A slider has no legend.", "Name each curve with `label=` instead.")
+        raise NotAChart
     return shapes
 
 
 def plain_text(text: str) -> str:
     if text.replace(r"\$", "").count("$") > 1:
-        hint = "Write the symbol itself, as in β or x²."
-        raise CannotShow(f"A slider cannot typeset the math in `{text}`.", hint)
+        raise NotAChart
     return text.replace(r"\$", "$")
 
 
@@ -77,8 +77,7 @@ def _parts(artist: Any, axes: Any) -> Iterator[Shape]:
         case Text() if not getattr(artist, "arrow_patch", None):
             yield _text(artist, axes)
         case _:
-            name = "an arrow" if isinstance(artist, Text) else f"a `{type(artist).__name__}`"
-            raise CannotShow(f"The slider's function draws {name}.", CAN_SHOW)
+            raise NotAChart
 
 
 def _line(line: Any, space: tuple[bool, bool]) -> Iterator[Shape]:
@@ -132,7 +131,7 @@ def _text(text: Any, axes: Any) -> Shape:
     if text.xycoords == "data" and text.anncoords == "offset points":
         style["offset"] = [float(each) for each in text.get_position()]
         return Shape(style, np.array([text.xy], float), (True, True))
-    raise CannotShow("A slider cannot place this annotation.", "Give it data coordinates.")
+    raise NotAChart
 
 
 def _space(transform: Any, axes: Any) -> tuple[bool, bool]:
@@ -145,7 +144,7 @@ def _space(transform: Any, axes: Any) -> tuple[bool, bool]:
     ):
         if transform is known:
             return space
-    raise CannotShow("The slider's function draws with a transform of its own.", CAN_SHOW)
+    raise NotAChart
 
 
 def _paint(kind: str, colour: Any) -> dict[str, Any]:

@@ -1,7 +1,6 @@
-"""Calls a slider's function for each value, and reads the frames off its axes without drawing."""
+"""Calls a slider's function for each value, and makes a chart of the frames, or else pictures."""
 
 import ast
-import base64
 import io
 import random
 import traceback
@@ -15,32 +14,67 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 import numpy as np
 
-from mkcourse.notebooks.display.kernel.chart import describe_chart
-from mkcourse.notebooks.display.kernel.shapes import CAN_SHOW, CannotShow
+from mkcourse.notebooks.display.kernel.chart import describe_chart, value_texts
+from mkcourse.notebooks.display.kernel.pictures import as_png, draw_pictures, has_colour_map
+from mkcourse.notebooks.display.kernel.shapes import CannotShow, NotAChart, read_shapes
 
 MAX_FRAMES = 200
 VALUES_HINT = "Give a Python expression for them, as in `#| slider: [1, 2, 4, 8]`."
 CALL_HINT = "End the cell by calling the function with its starting value, as in `show(8)`."
 
+Draw = Callable[..., Any]
+
 
 def read(shell: Any, code: str, expression: str) -> dict[str, Any]:
-    caption = shell.last_execution_result.result
+    caption, names = shell.last_execution_result.result, shell.user_ns
     try:
-        with _without_side_effects(shell.user_ns):
-            values = _values(expression, shell.user_ns)
-            parameter, draw, first = _call(shell.transform_cell(code), shell.user_ns)
-            frames = [_frame(draw, value) for value in values]
+        with _without_side_effects(names):
+            values = _values(expression, names)
+            parameter, draw, first = _call(shell.transform_cell(code), names)
             start = _index_of(first, values)
-            chart = describe_chart(frames, values, start)
-            still = _still(frames[start][0])
+            slider = _as_chart(draw, values, start, caption) or _as_pictures(draw, values, start)
     except CannotShow as problem:
         return {"problem": problem.args}
-    except Exception as error:  # an artist, set up in a way that we did not foresee
-        return {
-            "problem": (f"This slider's drawing cannot be read: {_error_text(error)}", CAN_SHOW)
-        }
+    except Exception as error:  # matplotlib's own, such as for a formula that it cannot read
+        message = f"This slider's figure cannot be drawn: {_error_text(error)}"
+        return {"problem": (message, "Try the function with each of its values.")}
+    return {"slider": slider | {"parameter": parameter}}
+
+
+def _as_chart(draw: Draw, values: list[Any], start: int, caption: object) -> dict[str, Any] | None:
+    """Reads the frames off their axes, without drawing them. None if only pictures would do."""
+    try:
+        with patch.object(plt, "tight_layout", lambda **_: None):
+            drawn = (_frame(draw, value) for value in values)
+            frames = [(_plain_axes(figure), text) for figure, text in drawn]
+        chart = describe_chart(frames, values, start)
+    except CannotShow:
+        raise
+    except Exception:  # `NotAChart`, or an artist that is set up in a way that we did not foresee
+        return None
+    still = _still(frames[start][0])
     caption = caption if isinstance(caption, str) and not still else frames[start][1]
-    return {"slider": {"chart": chart, "parameter": parameter, "caption": caption, "still": still}}
+    return {"chart": chart, "value": value_texts(values)[start], "caption": caption, "still": still}
+
+
+def _as_pictures(draw: Draw, values: list[Any], start: int) -> dict[str, Any]:
+    figures, captions = zip(*(_frame(draw, value) for value in values), strict=True)
+    parts = zip(draw_pictures(figures), value_texts(values), captions, strict=True)
+    return {
+        "frames": [dict(zip(("picture", "value", "caption"), each, strict=True)) for each in parts],
+        "start": start,
+        "has_colour_map": any(map(has_colour_map, figures)),
+    }
+
+
+def _plain_axes(figure: Any) -> Any:
+    """The figure's one pair of axes, if a chart can show all that the figure does."""
+    axes, *others = figure.axes
+    has_more = others or figure.texts or figure.legends or figure.artists or figure.images
+    if has_more or axes.name != "rectilinear" or axes.get_aspect() != "auto" or not axes.axison:
+        raise NotAChart
+    read_shapes(axes)  # it raises now, before the other frames are made for nothing
+    return axes
 
 
 @contextmanager
@@ -58,7 +92,6 @@ def _without_side_effects(names: dict[str, Any]) -> Iterator[None]:
             plt.close(plt.figure())
         stack.enter_context(plt.rc_context({"interactive": False}))
         stack.enter_context(patch.object(plt, "show", lambda *_, **__: None))
-        stack.enter_context(patch.object(plt, "tight_layout", lambda **_: None))
         stack.enter_context(redirect_stdout(io.StringIO()))
         stack.enter_context(redirect_stderr(io.StringIO()))
         yield
@@ -75,7 +108,7 @@ def _values(expression: str, names: dict[str, Any]) -> list[Any]:
     return values
 
 
-def _call(code: str, names: dict[str, Any]) -> tuple[str, Callable[[Any], Any], Any]:
+def _call(code: str, names: dict[str, Any]) -> tuple[str, Draw, Any]:
     """Reads the cell's last line as (parameter's name, function, starting value)."""
 
     def evaluate(node: ast.expr) -> Any:
@@ -92,7 +125,7 @@ def _call(code: str, names: dict[str, Any]) -> tuple[str, Callable[[Any], Any], 
     raise CannotShow("This slider's last line is not a call with one argument.", CALL_HINT)
 
 
-def _frame(draw: Callable[[Any], Any], value: Any) -> tuple[Any, str]:
+def _frame(draw: Draw, value: Any) -> tuple[Any, str]:
     before = set(plt.get_fignums())
     plt.figure()
     try:
@@ -106,14 +139,15 @@ def _frame(draw: Callable[[Any], Any], value: Any) -> tuple[Any, str]:
         figures = [plt.figure(number) for number in set(plt.get_fignums()) - before]
         for figure in figures:
             plt.close(figure)
-    axes = [each for figure in figures for each in figure.axes]
-    if len(axes) != 1 or axes[0].name != "rectilinear":
-        message = f"At {value}, the slider's function does not draw on one plain pair of axes."
-        raise CannotShow(message, "Use `plt.plot` and the like, with no subplots or colour bar.")
+    drawn = [figure for figure in figures if figure.axes]
+    if len(drawn) != 1:
+        what = "several figures" if drawn else "no figure"
+        hint = "Make one figure in the function, as `plt.subplots` does."
+        raise CannotShow(f"At {value}, the slider's function makes {what}.", hint)
     if not isinstance(caption, str | None):
         message = f"The slider's function returns a `{type(caption).__name__}`."
         raise CannotShow(message, "Return the caption as a string, or return nothing.")
-    return axes[0], caption or ""
+    return drawn[0], caption or ""
 
 
 def _index_of(first: Any, values: list[Any]) -> int:
@@ -131,8 +165,7 @@ def _still(axes: Any) -> str:
         axes.legend()
     elif "inline" in plt.get_backend():
         return ""
-    axes.figure.savefig(picture := io.BytesIO(), format="png", bbox_inches="tight")
-    return base64.b64encode(picture.getvalue()).decode()
+    return as_png(axes.figure)
 
 
 def _error_text(error: Exception) -> str:

@@ -1,5 +1,8 @@
 // Turns a slide's steps into reveal.js fragments. Hidden steps still take up their space.
 
+import { followSteps, tabsOf } from "./tabs.js";
+
+const TABS = ".tabbed-alternate";
 const MARKER = ".slide-step";
 const ITEM = "li:not(li li)";
 const TABLE = ".katex-display .katex-html .mtable:not(.mtable .mtable)";
@@ -15,7 +18,7 @@ const STARTS = {
 export function markSteps(slide) {
   const starts = [MARKER, ...[...slide.classList].flatMap((name) => STARTS[name] ?? [])].join();
   const isDerivation = slide.classList.contains("animate-derivation");
-  const within = isDerivation ? `${starts}, ${TABLE}` : starts;
+  const within = [starts, TABS, ...(isDerivation ? [TABLE] : [])].join();
   let count = 0;
 
   // A step reaches to the end of its column.
@@ -40,6 +43,18 @@ export function markSteps(slide) {
           step = ++count;
           cells.forEach(mark);
         }
+        isEmpty = false;
+      } else if (element.matches(TABS)) {
+        const [outer, tabs] = [step, tabsOf(element)];
+        for (const [index, { input, block }] of tabs.entries()) {
+          if (index) {
+            input.classList.add("fragment", "custom");
+            input.dataset.fragmentIndex = count++;
+          }
+          [...block.children].forEach(visit);
+          step = outer;
+        }
+        followSteps(tabs);
         isEmpty = false;
       } else if (element.querySelector(within)) {
         isEmpty &&= !element.matches("li");
