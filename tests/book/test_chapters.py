@@ -8,7 +8,10 @@ from mkcourse.hook.loading import load_site
 from mkcourse.linking.book_parts import parts_named
 from mkcourse.views.book.document import write_book
 
-CLIPPED = '<style>#c > p { color: red }</style><svg><clipPath id="c"></clipPath><path clip-path="url(#c)"/><use href="#c"/></svg>'
+CLIPPED = (
+    '<style>#c > p { color: red }</style><svg><clipPath id="c"></clipPath>'
+    '<path clip-path="url(#c)"/><use href="#c"/></svg>'
+)
 
 
 def book(course, *modules):
@@ -111,3 +114,17 @@ def test_only_errors_that_could_reach_the_book_stop_it(course):
     result = course.run("mkcourse", "export", "book")
     assert result.exit_code == 1
     assert [name for name in files if f"docs/{name}.md" in result.output] == ["a", "b"]
+
+
+def test_a_module_may_hold_its_section_of_the_menu_and_not_a_folder(course):
+    module, drill = page(kind="module", title="M"), "# Drill"
+    course.write({"docs/m.md": module, "docs/a.md": lesson("A"), "docs/drill.md": drill})
+    course.write({"docs/works.md": page("<!-- full_bibliography -->")})
+    course.configure(nav=["index.md", {"M": ["m.md", "a.md", "drill.md", "works.md"]}])
+    assert contents(course) == ["part Module 1. M", "chapter Lesson 1. A", "chapter Drill"]
+
+
+def test_a_course_with_nothing_released_has_a_book_to_link_to_but_none_to_export(course, chromium):
+    course.write({"docs/a.md": lesson("A", release="2999-01-01")}).set(pdf_downloads=True).build()
+    assert (course.site / "course-book.pdf").exists() and not course.html().css("a[download]")
+    assert "no published page" in course.run("mkcourse", "export", "book").output

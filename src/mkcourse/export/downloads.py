@@ -5,13 +5,14 @@ from functools import partial
 
 from mkcourse.cache import digest
 from mkcourse.course.model import Page
+from mkcourse.course.project import BOOK_PDF
 from mkcourse.export.book import Printed, print_book
 from mkcourse.export.chromium import Viewer, file_at, viewer
 from mkcourse.export.decks import deck_html, print_deck
 from mkcourse.linking.book_parts import book_parts
 from mkcourse.linking.site import Site
 from mkcourse.views.book.document import write_book
-from mkcourse.views.downloads.pdfs import book_pdf, deck_pdfs
+from mkcourse.views.downloads.pdfs import deck_pdfs
 
 
 def pdf_downloads(site: Site, only: str = "") -> Iterator[tuple[str, Printed]]:
@@ -21,10 +22,13 @@ def pdf_downloads(site: Site, only: str = "") -> Iterator[tuple[str, Printed]]:
     """
     decks = site.derived(deck_pdfs)
     makers = {uri: partial(_deck, page=page) for page, uri in decks.items()}
-    makers[book_pdf(site)] = partial(_book)
+    if (
+        site.settings.pdf_downloads
+    ):  # even before any chapter is released, for a page may link to it
+        makers[BOOK_PDF] = partial(_book)
     with viewer(site.handed_out, online=True) as chromium:
         for uri, make in makers.items():
-            if uri and only in ("", uri) and site.project.in_docs(uri) not in site.files:
+            if only in ("", uri) and site.project.in_docs(uri) not in site.files:
                 yield uri, make(chromium)
 
 

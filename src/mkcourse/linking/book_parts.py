@@ -3,14 +3,15 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from mkcourse.course.model import Page
 from mkcourse.course.outline import page_entries
 from mkcourse.findings import CannotRun, did_you_mean
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import Directive
+from mkcourse.markup.nodes import plain
 
-_SITE_ONLY = ("full_bibliography", "map", "review", "schedule")  # directives that fill a page
+INTRODUCTION_LETTERS = 500
 
 
 @dataclass(eq=False)
@@ -89,29 +90,36 @@ def _book_pages(site: Site, modules: dict[Page, Part]) -> Iterator[Page]:
             is_in = True
         else:
             is_placed = page.path in in_menu and (page in modules or not has_lessons)
-            directives = site.visible_nodes(page, Directive)
-            is_in = is_placed and not any(each.name in _SITE_ONLY for each in directives)
+            is_in = is_placed and not _is_only_a_view(site, page)
         if is_in:
             yield page
 
 
 def _module_parts(site: Site) -> dict[Page, Part]:
-    """For each page in a module's folder, the part of the nearest module."""
-    by_folder, found = dict[str, Part](), dict[Page, Part]()
+    """The part of each module, of its lessons, and of other pages in its folder or its section."""
+    pages, parts = site.course.pages, dict[Page, Part]()
     for module in filter(site.privacy.is_listed, site.course.of_kind("module")):
         number = () if module.number is None else (str(module.number),)
         names = (site.course.key(module), *_names(module), *number)
-        found[module] = Part(module.label, module.title, names=names)
-        if module.is_index:
-            by_folder[posixpath.dirname(module.uri)] = found[module]
-    for page in site.pages:
-        folder = posixpath.dirname(page.uri)
-        while folder and folder not in by_folder:
-            folder = posixpath.dirname(folder)
-        # A module that is the home page holds only its own lessons.
-        if folder or page.module in found:
-            found.setdefault(page, by_folder[folder])
+        parts[module] = Part(module.label, module.title, names=names)
+    # A module that is the home page holds only its own lessons.
+    by_folder = {posixpath.dirname(m.uri): parts[m] for m in parts if m.is_index and "/" in m.uri}
+    found = {page: parts[page.module] for page in pages.values() if page.module in parts} | parts
+    for page in pages.values():
+        folders = (str(folder) for folder in PurePosixPath(page.uri).parents)
+        if part := next(filter(None, map(by_folder.get, folders)), None):
+            found.setdefault(page, part)
+    for section in site.course.outline:
+        held = [pages[entry.path] for entry in page_entries(section.children)]
+        if held and held[0] in parts:
+            found = dict.fromkeys(held, parts[held[0]]) | found
     return found
+
+
+def _is_only_a_view(site: Site, page: Page) -> bool:
+    """Whether it is there to hold something like the schedule, and says little itself."""
+    has_view = site.has_directive(page, "full_bibliography", "map", "review", "schedule")
+    return has_view and len(plain(site.rendered[page.path].body)) < INTRODUCTION_LETTERS
 
 
 def _section_parts(site: Site) -> dict[Page, Part]:

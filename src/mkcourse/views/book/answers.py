@@ -42,7 +42,7 @@ def _is_answer(element: LexborNode) -> bool:
 
 
 def _topic(solution: LexborNode, has_several: bool) -> Markup:
-    """What it solves: the exercise that it is in or follows, or else, among several, its section."""
+    """The exercise that it is in or follows; or else, among several answers, its section."""
     for holder in (solution, *walk(solution, "parent")):
         for element in (holder, *walk(holder, "prev")):
             if element.attrs.get("data-kind") == "exercise" and (name := element.css_first("b")):

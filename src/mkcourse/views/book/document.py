@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from textwrap import shorten
 from unicodedata import normalize
 from urllib.parse import urljoin
 
@@ -16,7 +15,7 @@ from mkcourse.linking.site import Site
 from mkcourse.linking.targets import reference_anchor
 from mkcourse.markup.nodes import GlossaryTerm, plain
 from mkcourse.views import assets
-from mkcourse.views.book.anchors import Anchors, Place
+from mkcourse.views.book.anchors import Anchors
 from mkcourse.views.book.answers import take_answers
 from mkcourse.views.book.files import BOOK_STYLE_SHEET, THEME_STYLE_SHEET
 from mkcourse.views.book.html import inside, quoted
@@ -24,8 +23,6 @@ from mkcourse.views.book.paper import LEFT_OUT, for_paper
 from mkcourse.views.book.writer import BookWriter
 from mkcourse.views.directives import DIRECTIVES
 from mkcourse.views.layout.header import header
-
-HEAD_LETTERS = 52  # of either half of a running head
 
 
 @dataclass(eq=False)
@@ -36,8 +33,8 @@ class Division:
     kind: str  # "part", "chapter" or "back"
     label: str
     title: str
+    trees: list[LexborNode]
     part: str = ""  # the full title of the part that holds it
-    trees: list[LexborNode] = field(default_factory=list)
     chapters: "list[Division]" = field(default_factory=list)
 
     @property
@@ -75,7 +72,6 @@ def write_book(site: Site, parts: Sequence[Part], paper: str) -> Markup:
         site_styles=[f"/{name}" for name in ours],
         book_styles=[urljoin("/", name) for name in (BOOK_STYLE_SHEET, *theirs)],
         with_assets=partial(assets.with_assets, BookWriter(site, site.pages[0], {})),
-        shorten=lambda text: shorten(text, HEAD_LETTERS, placeholder="…"),
     )
 
 
@@ -91,35 +87,38 @@ class _Book:
         if not part.title:
             self.divisions += [self._chapter(page, "") for page in part.chapters]
             return
-        page, closing = part.opening, None
-        places: list[Place] = [(page, "")] if page else []
-        opening = Division(self.anchors.new_id(*places), "part", part.label, part.title)
-        heading = self._pieces.heading(part.label, part.title)
-        tree, answers = self._write(page, 1) if page else (self._tree(None, heading, 1), [])
-        opening.trees.append(tree)
-        if page and part.chapters and (rest := _after_roadmap(tree)):
-            title = self.site.words["book_closing"]
-            html = self._pieces.heading(part.label, title) + rest
-            closing = Division(self.anchors.new_id(), "chapter", "", title, part.full_title)
-            closing.trees.append(self._tree(page, html, 2))
-        if page:
-            self.anchors.add(page, tree)
+        opening, closing, answers = self._opening(part)
         self._answers += [] if closing else answers
-        opening.chapters = [self._chapter(each, part.full_title) for each in part.chapters]
-        self._answers += answers if closing else []
-        opening.chapters += [closing] if closing else []
+        opening.chapters = [self._chapter(page, part.full_title) for page in part.chapters]
+        if closing:
+            opening.chapters.append(closing)
+            self._answers += answers
         self.divisions += [opening, *opening.chapters]
+
+    def _opening(self, part: Part) -> tuple[Division, Division | None, list[LexborNode]]:
+        """A part's first page, what follows its chapters if anything does, and their answers."""
+        if not (page := part.opening):
+            tree = self._tree(None, self._pieces.heading(part.label, part.title), 1)
+            return Division(self.anchors.new_id(), "part", part.label, part.title, [tree]), None, []
+        anchor, closing = self.anchors.new_id((page, "")), None
+        tree, answers = self._write(page, 1)
+        if part.chapters and (rest := _after_roadmap(tree)):
+            title = self.site.words["book_closing"]
+            trees = [self._tree(page, self._pieces.heading(part.label, title) + rest, 2)]
+            closing = Division(self.anchors.new_id(), "chapter", "", title, trees, part.full_title)
+        self.anchors.add(page, tree)
+        return Division(anchor, "part", part.label, part.title, [tree]), closing, answers
 
     def _chapter(self, page: Page, part: str) -> Division:
         anchor = self.anchors.new_id((page, ""))
         tree, answers = self._write(page, 2 if part else 1)
         self.anchors.add(page, tree)
         self._answers += answers
-        return Division(anchor, "chapter", page.label, page.nav_title or page.title, part, [tree])
+        return Division(anchor, "chapter", page.label, page.nav_title or page.title, [tree], part)
 
     def _write(self, page: Page, level: int) -> tuple[LexborNode, list[LexborNode]]:
         """A page's text, whose ids are still its own, and its answers if it has any."""
-        writer = self._writer(page)
+        writer = BookWriter(self.site, page, DIRECTIVES)
         tree = for_paper(header(writer, plainly=True) + writer.body(), self._pieces, level)
         self._chapters.append(page)
         taken = take_answers(tree, self._pieces)
@@ -130,9 +129,6 @@ class _Book:
         tree = for_paper(html, self._pieces, level)
         self.anchors.add(page, tree)
         return tree
-
-    def _writer(self, page: Page) -> BookWriter:
-        return BookWriter(self.site, page, DIRECTIVES)
 
     def add_back_matter(self, is_whole: bool) -> None:
         site = self.site
@@ -149,7 +145,7 @@ class _Book:
             title = self.site.words[word]
             heading = self._tree(None, self._pieces.heading("", title), 1)
             anchor = self.anchors.new_id(*((page, "") for page in replaced))
-            self.divisions.append(Division(anchor, "back", "", title, trees=[heading, *trees]))
+            self.divisions.append(Division(anchor, "back", "", title, [heading, *trees]))
 
     def _terms(self, glossaries: list[Page], is_whole: bool) -> list[LexborNode]:
         """The entries of all glossaries in one order. Part of a course gets those that it uses."""
@@ -161,7 +157,7 @@ class _Book:
             if not (new := [term for term in wanted if term not in written]):
                 break
             for term in new:
-                html = self._pieces.term(self._writer(terms[term]), term)
+                html = self._pieces.term(BookWriter(site, terms[term], {}), term)
                 written[term] = self._tree(terms[term], html, 1)
         return [written[term] for term in sorted(written, key=_alphabetical)]
 

@@ -40,11 +40,6 @@ def deck_pdfs(site: Site) -> dict[Page, str]:
     return {page: f"{_DECKS_FOLDER}/{name}.pdf" for page, name in names.items()}
 
 
-def book_pdf(site: Site) -> str:
-    """The path in the site of the book, if the site offers one."""
-    return BOOK_PDF if site.settings.pdf_downloads and site.handed_out.derived(book_parts) else ""
-
-
 def deck_pdf_url(writer: Writer) -> str:
     uri = writer.site.derived(deck_pdfs).get(writer.page)
     return writer.url(quote(uri)) if uri else ""
@@ -53,7 +48,10 @@ def deck_pdf_url(writer: Writer) -> str:
 def book_offer(writer: Writer) -> Markup:
     """A link to the book, for the home page and each module's page."""
     site, page = writer.site, writer.page
-    if not (page.kind == "module" or page.file == "index.html") or not (uri := book_pdf(site)):
+    is_offered = site.settings.pdf_downloads and (
+        page.kind == "module" or page.file == "index.html"
+    )
+    if not is_offered or not site.handed_out.derived(book_parts):
         return Markup()
     name = f"{file_name(site.project.name)}.pdf"
-    return writer.render("downloads/book.html", href=writer.url(uri), name=name)
+    return writer.render("downloads/book.html", href=writer.url(BOOK_PDF), name=name)
