@@ -23,7 +23,7 @@ _CUSTOM_ELEMENT = re.compile(r"<course-([a-z-]+)")
 
 # Each folder of `web/styles` that is a sheet of its own, and what in a page's HTML needs it.
 _OCCASIONAL_STYLES = {
-    "labels": ("course-statement", "course-anchor", " data-target"),
+    "labels": ("course-statement", "course-anchor", "katex-tag", " data-target"),
     "outputs": (
         "course-diagram",
         "<course-chart",
