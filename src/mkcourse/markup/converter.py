@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
+from markdown import Markdown
 from markupsafe import Markup, escape
 from selectolax.lexbor import LexborHTMLParser
 
@@ -11,7 +13,7 @@ from mkcourse.course.kinds import NUMBERED_KINDS
 from mkcourse.course.source import Line
 from mkcourse.markup import outputs
 from mkcourse.markup.context import ParseContext
-from mkcourse.markup.extension import CourseExtension, make_markdown
+from mkcourse.markup.extension import CAPTIONS, CourseExtension, make_markdown
 from mkcourse.markup.passes import (
     abbreviations,
     containers,
@@ -41,6 +43,9 @@ PASSES = (
     glossary.read_terms,
 )
 _PLAIN_WORDS = re.compile(r"(?:[^\W_]|[ ,.;:()%–?])*")
+_CAPTION = re.compile(r"/// *(?:figure-|table-)?caption")
+
+_Setup = tuple[CourseExtension, Markdown, TocStandIn | None]
 
 
 class Converter:
@@ -50,14 +55,20 @@ class Converter:
         configs: Mapping[str, Mapping[str, Any]],
         words: Mapping[str, str],
     ) -> None:
-        self._converters = {}
-        for inline in (False, True):
-            ours = CourseExtension(grammar(words), inline=inline)
-            markdown = make_markdown(ours, extensions, configs)
-            has_plugins = not all(isinstance(extension, str) for extension in extensions)
-            toc = TocStandIn(markdown, ours.describe_heading) if has_plugins else None
-            self._converters[inline] = ours, markdown, toc
+        self._extensions, self._configs, self._words = extensions, configs, words
+        self._converters = {inline: self._make(inline=inline) for inline in (False, True)}
         self._labels = tuple(words[kind] for kind in NUMBERED_KINDS)
+
+    def _make(self, *more: str, inline: bool) -> _Setup:
+        ours = CourseExtension(grammar(self._words), inline=inline)
+        markdown = make_markdown(ours, [*self._extensions, *more], self._configs)
+        has_plugins = not all(isinstance(extension, str) for extension in self._extensions)
+        return ours, markdown, TocStandIn(markdown, ours.describe_heading) if has_plugins else None
+
+    @cached_property
+    def _with_captions(self) -> _Setup:
+        """PyMdown's captions are slow to import, so only a text that has one waits for them."""
+        return self._make(CAPTIONS, inline=False)
 
     def markdown(self, context: ParseContext, lines: Sequence[Line], *, inline: bool) -> Markup:
         if inline:
@@ -67,10 +78,12 @@ class Converter:
             lines = [Line(text, lines[0].location)]
         if not any(map(str.strip, lines)):
             return Markup()
-        ours, markdown, toc = self._converters[inline]
+        text = "\n".join(lines)
+        has_captions = not inline and _CAPTION.search(text)
+        ours, markdown, toc = self._with_captions if has_captions else self._converters[inline]
         ours.begin(context, lines)
         markdown.parser.state.clear()  # an earlier refusal may have left it in mid-block
-        html = markdown.reset().convert("\n".join(lines))
+        html = markdown.reset().convert(text)
         if inline:
             html = html.removeprefix("<p>").removesuffix("</p>")
         labels = [toc.label_headings] if toc else []

@@ -26,8 +26,9 @@ from mkcourse.markup.tuning import tune
 NEEDED = (
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "sane_lists", "tables"),
     *("pymdownx.details", "pymdownx.highlight", "pymdownx.superfences", "pymdownx.tasklist"),
-    *("pymdownx.tabbed", "pymdownx.tilde", "pymdownx.blocks.caption"),
+    *("pymdownx.tabbed", "pymdownx.tilde"),
 )
+CAPTIONS = "pymdownx.blocks.caption"
 DONE_BY_US = {
     *("toc", "meta", "fenced_code", "pymdownx.arithmatex", "pymdownx.snippets"),
     "material.extensions.preview",
@@ -137,7 +138,7 @@ def make_markdown(
     options["pymdownx.tasklist"] = {}
     if "pymdownx.tilde" not in asked_for:
         options["pymdownx.tilde"] = {"subscript": False}  # one tilde means "about"
-    captions = options.setdefault("pymdownx.blocks.caption", {})
+    captions = options.setdefault(CAPTIONS, {})
     captions["types"] = _caption_types(captions.get("types", ["caption"]))
     used = [name for name in names if name not in DONE_BY_US]
     return tune(Markdown(extensions=[*used, ours], extension_configs=options))
