@@ -21,7 +21,7 @@ def said(course):
         ("---\nog:type: a\nb: c: d\n---", "bad-yaml:3", "quotes", "---\nog:type: a\n---"),
         ('??? questoin "Q"\n    A', "misspelt-block:1", "`question`", '??? quotation "Q"\n    A'),
         (r"\citep[p. 3]{a, b}", "latex-citation:1", "`[@a; @b]`", r"`\cite{a}`"),
-        (r"$\eqref{a}$", "bad-math:1", r"\tag{1}", r"$$a \tag{1}$$"),
+        (r"$\eqref{a}$", "unknown-label:1", r"\label{name}", r"$$a \label{a}$$ $\eqref{a}$"),
         (r"$\alpah$", "bad-math:1", "extra.course.macros", r"$\alpha$"),
         (r"$\frac{a}{b$", "bad-math:1", "braces", r"$\frac{a}{b}$"),
         ("![[tide.png]]", "broken-embed:1", "![description](path)", "x"),

@@ -48,10 +48,10 @@ def test_latex_and_mathjax_typeset(tex, text, display):
     assert texts(tex, display=display) == [text]
 
 
-def test_eqnarray_has_three_columns_and_numbers_its_rows():
+def test_eqnarray_has_three_columns_and_no_css_counter():
     (formula,), _ = typeset_page(r"\begin{eqnarray}a&=&b\\&=&c\nonumber\\&=&d\end{eqnarray}")
     assert re.findall(r"col-align-(\w)", formula.html) == ["r", "c", "l"]
-    assert len(formula.slots) == 2
+    assert "eqn-num" not in formula.html
 
 
 @pytest.mark.parametrize(
