@@ -106,6 +106,9 @@ def _read(element: Element) -> _Text:
             return _Text("\n".join(part.text for part in parts), is_atom=False)
         case "mtable":
             return _Text("; ".join(filter(None, (p.text.strip() for p in parts))), is_atom=False)
+        case "mtr" if parts and _is_margin(element[0]):  # of a numbered row, whose number is last
+            cells = [part.text.strip() for part in parts]
+            return _Text(f"{_table_row(cells[1:-2]).text} {cells[-1]}")
         case "mtr":
             return _table_row([part.text.strip() for part in parts])
         case _:
@@ -151,6 +154,10 @@ def _row(parts: Sequence[_Text]) -> _Text:
         pieces.append(f" {text}" if is_apart else text)
     text = "".join(pieces)
     return _Text(text, is_atom=_is_bracketed(text), is_open=parts[-1].is_open)
+
+
+def _is_margin(cell: Element) -> bool:
+    return cell.get("width") == "50%" or cell.get("class") == "mtr-glue"
 
 
 def _table_row(cells: Sequence[str]) -> _Text:
