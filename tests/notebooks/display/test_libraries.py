@@ -109,6 +109,7 @@ def visit(built, host, tab):
     """Opens a page with other hosts blocked. Asking one fails the test."""
     address, asked, elsewhere = host(built.site), [], []
     tab.context.route(lambda url: address not in url, lambda route: elsewhere.append(route.abort()))
+    tab.set_default_timeout(60_000)  # Plotly's script is 5 MB
     tab.on("request", lambda request: asked.append(request.url))
     tab.on("console", lambda message: message.type == "error" and elsewhere.append(message.text))
 
@@ -153,7 +154,7 @@ def test_charts_load_when_near_follow_the_theme_and_fit_a_phone(visit, tab):
     assert tab.locator("details course-chart iframe").count() == 0
     inside = charts[1].frame_locator("iframe")
     inside.locator(".mark-rect path").last.hover()
-    assert inside.locator("#vg-tooltip-element .value").inner_text() == "2"
+    assert inside.locator("#vg-tooltip-element.visible").inner_text() == "2"
 
     tab.evaluate("document.body.dataset.mdColorScheme = 'slate'")
     for chart in charts:

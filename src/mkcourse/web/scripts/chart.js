@@ -51,7 +51,9 @@ class CourseChart extends HTMLElement {
 
   /** Draws it again if its size or the theme has changed. */
   update() {
-    if (this.#isForPaper || (this.#isNear && this.clientWidth)) this.#draw();
+    // Until a deck is ready, its slides stand one below another.
+    const isInView = this.#isNear && this.clientWidth && !this.closest("course-deck:not([ready])");
+    if (this.#isForPaper || isInView) this.#draw();
   }
 
   #approach(isNear) {
@@ -110,6 +112,10 @@ class CourseChart extends HTMLElement {
       isPrinting,
     });
     if (!isWanted()) return;
+    if (!size.width) {
+      this.#drawing.key = undefined; // it was hidden meanwhile, and is drawn when it is next seen
+      return;
+    }
     const fitting = Math.min(1, room.width / size.width, (room.height ?? Infinity) / size.height);
     const mayScroll = !room.isStill && !room.height;
     frame.show(size, room.zoom * Math.max(fitting, mayScroll ? SMALLEST_SCALE : 0));
@@ -131,6 +137,6 @@ new MutationObserver(() => {
   for (const chart of charts()) chart.update();
 }).observe(document.body, {
   subtree: true,
-  attributeFilter: ["data-md-color-scheme", "data-view"],
+  attributeFilter: ["data-md-color-scheme", "data-view", "ready"],
 });
 customElements.define("course-chart", CourseChart);
