@@ -196,10 +196,12 @@ def test_a_date_that_cannot_be_meant(course, front_matter, problem, cause):
     [
         ("Easter", "bad-value", "not a break"),
         ({"name": "A", "start": "2020-03-16"}, "bad-value", "`start` means nothing"),
+        ({"name": False, "from": "2020-03-16"}, "bad-value", "quotes"),
         ({"from": "2020-03-16"}, "bad-value", "no `name`"),
         ({"name": "A", "from": "week 3"}, "bad-value", "write a date"),
         ({"name": "A", "from": "2020-03-16", "to": "2020-03-15"}, "bad-value", "before it begins"),
         ({"name": "A", "from": "2020-03-16", "to": "2200-03-15"}, "bad-value", "over a year"),
+        ({"name": "A", "from": "2020-03-18", "to": "2020-03-24"}, "split-break", "on Mondays"),
         ({"name": "A", "from": "2019-03-16"}, "early-break", "this term's dates"),
     ],
 )

@@ -31,6 +31,8 @@ def read_breaks(value: Any) -> tuple[Break, ...]:
 def _read_break(value: Any) -> Break:
     if not isinstance(value, dict):
         raise ValueError(f"`{value}` is not a break. {_FORM}")
+    if any(isinstance(text, bool) for text in value.values()):
+        raise ValueError('YAML reads a word such as `Off` as true or false. Put it in "quotes".')
     typed = {str(key).lower(): str(text or "").strip() for key, text in value.items()}
     if unknown := sorted(typed.keys() - {"name", "from", "to"}):
         raise ValueError(f"`{unknown[0]}` means nothing in a break. {_FORM}")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mkcourse.course.dates import SemesterDay, TypedDate
 from mkcourse.course.model import Page
 from mkcourse.course.project import Project
-from mkcourse.course.semester import LAST_WEEK, Semester, day_of, later
+from mkcourse.course.semester import LAST_WEEK, WORKING_DAYS, Semester, day_of, later
 from mkcourse.course.settings import locate_setting
 from mkcourse.findings import Finding, Rule
 
@@ -19,6 +19,7 @@ CLOCK_CHANGE = Rule(
 )
 CLASS_IN_BREAK = Rule("class-in-break", "warning", "A lesson or deck is dated in a break.")
 EARLY_BREAK = Rule("early-break", "warning", "A break is over before the term starts.")
+SPLIT_BREAK = Rule("split-break", "note", "A week's break lies across two weeks of the term.")
 DATE_ORDER = Rule(
     "date-order", "error", "An assignment is due before it is out, or after its solutions are."
 )
@@ -26,7 +27,7 @@ DATE_ORDER = Rule(
 
 def date_findings(project: Project, pages: Collection[Page], term: Semester) -> Iterator[Finding]:
     yield from _unfit_for_term(pages, term)
-    yield from _early_breaks(project, term)
+    yield from _unfit_breaks(project, term)
     for page in pages:
         yield from _clock_changes(page)
         yield from _class_in_break(page, term)
@@ -55,12 +56,17 @@ def _unfit_for_term(pages: Collection[Page], semester: Semester) -> Iterator[Fin
                 yield NO_TIMEZONE.at(at, message, hint)
 
 
-def _early_breaks(project: Project, term: Semester) -> Iterator[Finding]:
+def _unfit_breaks(project: Project, term: Semester) -> Iterator[Finding]:
     for each in term.breaks:
         if term.start and (term.start - each.last).days > 7:  # week 0 may have one
             message = f"`{each.name}` ends on {each.last}, but `term_start` is {term.start}."
             hint = "Give it this term's dates, or remove it."
             yield EARLY_BREAK.at(locate_setting(project, "breaks"), message, hint)
+        working = [day for day in each.days if day.weekday() < WORKING_DAYS]
+        if len(working) >= WORKING_DAYS and all((term.week_of(day) or 0) > 0 for day in working):
+            message = f"No week is all `{each.name}`, so the weeks are counted through it."
+            hint = f"Weeks begin on {term.start:%A}s, as `term_start` does. Is that right?"
+            yield SPLIT_BREAK.at(locate_setting(project, "breaks"), message, hint)
 
 
 def _clock_changes(page: Page) -> Iterator[Finding]:

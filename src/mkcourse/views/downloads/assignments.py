@@ -23,7 +23,7 @@ from mkcourse.views.downloads.grading import (
 )
 from mkcourse.views.writers.portable import CELL_MARK, JupyterWriter
 
-_CLOSING_STUB = re.compile(rf"(?:^|(?<=\n))[ >]*{TEXT_STUB}\Z")
+_CLOSING_STUB = re.compile(rf"(?:^|\n)(?:[ >]*\n){{0,3}}[ >]*{TEXT_STUB}\Z")
 _FIRST_NUMBER = 1_000_000  # of the cells that are set apart: above any that a page has
 
 
