@@ -34,11 +34,12 @@ def term(course):
     lab["metadata"] = {"mkcourse": DATES}
     return course.set(term_start="2027-03-01", timezone="Europe/Berlin").write(
         {
-            "docs/hw.md": page(BODY, title="Rings", **DATES),
+            "docs/hw.md": page(BODY, title="Rings", notebook="shared.ipynb", **DATES),
             "docs/HUSH2.svg": "<svg xmlns='http://www.w3.org/2000/svg'><!-- HUSH2 --></svg>",
             "docs/worked.md": "# Worked\n\nHUSH5",
             "docs/helper.py": "x = 'INHELPER'  # SOLUTION\n",
             "notebooks/lab.ipynb": json.dumps(lab),
+            "notebooks/shared.ipynb": notebook(("markdown", "INHELPER", "solution")),
             "docs/other.md": lesson("Other", "??? solution\n\n    ELSEWHERE9"),
         }
     )

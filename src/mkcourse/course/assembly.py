@@ -95,6 +95,8 @@ def assemble(
             module=None,
             front=front,
         )
+    for notebook in _awaiting_solutions(Course(pages, entries, (), now, math.inf)):
+        pages[notebook.path] = replace(notebook, publishes_solutions=False)
     for path, page in pages.items():
         if page.traits.in_module and around[path]:
             pages[path] = replace(page, module=pages[around[path][0].path])
@@ -103,6 +105,12 @@ def assemble(
     moments = (when for page in pages.values() for when in (page.release, page.solutions) if when)
     next_release = min(map(term.timestamp, filter(states.is_ahead, moments)), default=math.inf)
     return Course(pages, entries, tuple(findings), now, next_release)
+
+
+def _awaiting_solutions(course: Course) -> list[Page]:
+    """A page's `notebook` waits for that page's solutions, unless it has a date of its own."""
+    waiting = (p for p in course.pages.values() if p.solutions and not p.publishes_solutions)
+    return [each for page in waiting for each in course.notebooks_of(page) if not each.solutions]
 
 
 def _typed_outline(

@@ -77,8 +77,8 @@ def day_of(when: datetime.date) -> datetime.date:
 
 
 def unless_never(when: datetime.date | None) -> datetime.date | None:
-    """The calendar's last year stands for "never", which is no date to show."""
-    return when if when and when.year < datetime.MAXYEAR else None
+    """The calendar's first and last years stand for "always" and "never": no dates to show."""
+    return when if when and datetime.MINYEAR < when.year < datetime.MAXYEAR else None
 
 
 def later(day: datetime.date, by: datetime.timedelta) -> datetime.date | None:

@@ -6,7 +6,6 @@ private and nothing public uses it.
 
 import posixpath
 import re
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -165,7 +164,7 @@ class Privacy:
     def _folder_state(self, index: Page) -> str:
         """A planned module's folder is open, unless it has a `release` that is still to come."""
         term = self._site.settings.semester
-        is_early = index.release and term.timestamp(index.release) > time.time()
+        is_early = index.release and term.timestamp(index.release) > self._site.course.now
         return "unreleased" if index.state == "planned" and is_early else index.state
 
     @cached_property

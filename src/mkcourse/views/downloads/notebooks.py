@@ -49,7 +49,7 @@ def _pages_by_stem(site: Site) -> dict[str, Page]:
         _beside(page, folder, PurePosixPath(page.path).stem): page
         for page in site.pages
         if has_download(site, page)
-        for folder in ("", SOLUTIONS_FOLDER)
+        for folder in (["", SOLUTIONS_FOLDER] if page.kind == "assignment" else [""])
     }
 
 

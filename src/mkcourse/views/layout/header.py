@@ -19,8 +19,11 @@ from mkcourse.views.writers.base import Writer
 MAX_LATER_PAGES = 12
 
 
-def header(writer: Writer, *, plainly: bool = False) -> Markup:
-    """`plainly` gives the home page the usual header, even if it has one of its own."""
+def header(writer: Writer, *, plainly: bool = False, up_next: str = "") -> Markup:
+    """`plainly` gives the home page the usual header, even if it has one of its own.
+
+    `up_next` has the home page's notices, which that header places where it likes.
+    """
     site, page = writer.site, writer.page
     heading, front = site.rendered[page.path].title, page.front
     title: str = page.title
@@ -36,6 +39,7 @@ def header(writer: Writer, *, plainly: bool = False) -> Markup:
         anchor=heading and heading.id,
         steps=roadmap.steps_around(site, page) if page.traits.is_lesson else [],
         dates=_dates(page),
+        up_next=up_next,
         time=time_of(site, page),
         prerequisites=_listed(site, site.course.find_all(front.prerequisites)),
         sources=[(work, writer.cite(site.citations.named(work.key))) for work in works],
