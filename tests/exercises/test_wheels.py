@@ -4,7 +4,9 @@ import hashlib
 import io
 import json
 import os
+import threading
 import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.metadata import version
 
 import pytest
@@ -98,6 +100,19 @@ def test_an_import_that_cannot_run_leaves_the_stub_and_ships_nothing(course, ser
     assert "x = ..." in course.text("b")
     assert [path for path in course.published() if "pyodide" in path or "exercise" in path] == []
     assert course.files_holding("CodeMirror") == course.files_holding("<course-exercise") == []
+
+
+def test_an_index_that_does_not_answer_is_not_taken_to_lack_the_wheel(servers, monkeypatch):
+    class Refusing(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(403)
+
+    with HTTPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{server.server_port}/")
+        with pytest.raises(wheels.DownloadFailed, match="did not answer: 403"):
+            wheels.wheels_for(["imagesize"], servers / "cache")
+        server.shutdown()
 
 
 def test_imports_that_the_code_can_do_without():

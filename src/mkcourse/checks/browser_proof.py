@@ -67,7 +67,7 @@ def _findings(site: Site, pages: Sequence[Page]) -> Iterator[Finding]:
 def _proof(tab: "Tab", site: Site, page: Page, exercise: Exercise) -> list[Finding]:
     """With the hidden tests and their files, and then with only what a learner gets."""
     needs, job = needs_of(site, page, exercise), surroundings(site, page, exercise)
-    versions = [f"{name} {wheel.package.version}" for name, wheel in sorted(needs.wheels.items())]
+    versions = [f"{name} {wheel.version}" for name, wheel in sorted(needs.wheels.items())]
     python = ", ".join([f"Python {pyodide.lock()['info']['python']}", *versions])
     hint = f"Learners have {python}, 32-bit default integers, and no threads or network."
 

@@ -30,6 +30,11 @@ class Wheel:
     package: Package
     file: Path
 
+    @property
+    def version(self) -> str:
+        """The file's own: the distribution's may not be the one that the index was asked for."""
+        return self.file.stem.split("-")[1]
+
 
 _failures: dict[Path, tuple[float, DownloadFailed]] = {}
 
@@ -108,8 +113,9 @@ def _from_index(wanted: Package, scratch: Path) -> Path | None:
     )
     if file := next(scratch.glob("*.whl"), None):
         return _verified(file, wanted.sha256, "The package index") if wanted.sha256 else file
-    # pip ends with the same words whether the index lacks the wheel or did not answer.
-    if unreached := _UNREACHED.search(done.stdout):
+    # pip ends with the same words whether the index lacks the wheel or did not answer. One answer
+    # is enough, since an extra index may refuse every name that it lacks.
+    if (unreached := _UNREACHED.search(done.stdout)) and "Fetched page http" not in done.stdout:
         raise DownloadFailed(f"The package index did not answer: {unreached[1]}")
     if "No matching distribution" not in done.stderr:
         raise DownloadFailed(f"pip says: {done.stderr.strip().rpartition(chr(10))[2]}")

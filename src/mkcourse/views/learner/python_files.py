@@ -92,7 +92,7 @@ def _python(site: Site) -> dict[str, Source]:
         files[uri] = wheel.file
         packages[name] = download(uri, wheel.file) | {
             "name": name,
-            "version": wheel.package.version,
+            "version": wheel.version,
             "file_name": wheel.file.name,
             "imports": wheel.package.modules,
             "depends": wheel.package.depends,
