@@ -23,6 +23,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
+      - run: sudo apt-get update && sudo apt-get install --yes r-cran-irkernel
       - run: .ci/run # installs Chromium and Firefox, unless the runner has them
 
   other-systems:
