@@ -57,7 +57,7 @@ def test_the_header_says_what_the_front_matter_does(course):
     assert texts(header, ".course-lede em, .course-outcomes li") == ["cones", "Count <scales>"]
     assert texts(header, ".course-facts dd") == [
         *("20 min", "Lesson 1. Acorns", "Oak (2020), Of Trees"),
-        *("Pines", "Name a <tree>.", "Water"),
+        *("Pines", "Lecture 1. Talk", "Name a <tree>.", "Water"),
     ]
     companions = course.article().css("[data-course-key=b] .course-card-facts a")
     assert [link.attrs["href"] for link in companions] == ["notebooks/pine/", "talk/"]
