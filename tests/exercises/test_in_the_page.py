@@ -33,13 +33,15 @@ FILES = {
         kind="deck",
     ),
     "docs/open.md": page(ROOTS.replace("KEPT_BACK", "GIVEN"), solutions="2020-01-01"),
-    "notebooks/forest.py": "import json\nRINGS = json.load(open('rings.json'))",
+    "notebooks/forest.py": f"import json\nRINGS = json.load(open('rings.json'))\n{GIRTH}",
+    "notebooks/marks.txt": "KEPT_BACK",
     "notebooks/rings.json": '{"oak": 80}',
     "notebooks/ages.ipynb": notebook(
         ("markdown", "# Ages"),
         ("code", "from forest import RINGS", "setup"),
         AGE,
         ("code", "assert age('oak') == 80", "check"),
+        ("code", "### BEGIN HIDDEN TESTS\nopen('marks.txt').read()\n### END HIDDEN TESTS", "check"),
     ),
 }
 # matplotlib's wheel is only in Pyodide's distribution, so this stands in for what it draws.
