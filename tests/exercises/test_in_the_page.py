@@ -211,6 +211,7 @@ def test_hints_unfold_one_at_a_time_and_the_page_is_accessible(offline):
 def test_it_is_the_stub_in_print_and_without_scripts(offline, browser):
     offline.open().editor.fill("mine = 1")
     offline.tab.emulate_media(media="print")
+    expect(offline.tab.locator("[data-kind=hint]").last).to_be_visible()
     with browser.new_context(java_script_enabled=False) as context:
         for tab in (offline.tab, Desk(context.new_page(), offline.address).open().tab):
             assert tab.locator("course-exercise").inner_text().strip() == STUB
