@@ -91,6 +91,9 @@ function replaceBrokenPictures() {
 const target = (folio) => folio.closest("a").getAttribute("href")?.slice(1);
 const margins = document.head.appendChild(document.createElement("style"));
 
+// A chart would draw itself for the screen again between our prints.
+addEventListener("afterprint", (event) => event.stopImmediatePropagation(), true);
+
 // Makes everything fit its page. Gives the pictures that are missing, and the ids to find pages for.
 export function fit() {
   const missing = replaceBrokenPictures();
