@@ -13,6 +13,7 @@ from threading import Event, Thread
 
 import psutil
 
+from mkcourse.export.book import show_book
 from mkcourse.export.chromium import viewer
 from mkcourse.export.pdf import as_pdf
 from mkcourse.hook.loading import load_site
@@ -55,7 +56,7 @@ def main() -> None:
     program = Path(sys.executable).with_name("mkcourse")
     for _ in range(RUNS):
         with timed("One print, with Chromium's start"), viewer(site, online=False) as chromium:
-            tab = chromium.open("", html, "main", on_paper=True)
+            tab = show_book(chromium, html)
             with timed("Its print call alone"):
                 as_pdf(tab)
         with tempfile.TemporaryDirectory() as folder, timed("`mkcourse export book`"):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mkcourse.export.chromium import Viewer
 from mkcourse.export.pdf import as_pdf
@@ -13,9 +13,12 @@ from mkcourse.linking.site import Site
 from mkcourse.views.book.files import BOOK_SCRIPT
 from mkcourse.views.downloads.pdfs import file_name
 
+if TYPE_CHECKING:
+    from playwright.sync_api import Page as Tab
+
 MAX_PRINTS = 4  # filling in the numbers can move a line, in a book of over 999 pages
 
-_READY = "main"
+_READY = "main:not([hidden])"
 _CALL = f"async ([name, ...values]) => (await import('/{BOOK_SCRIPT}'))[name](...values)"
 
 
@@ -29,8 +32,12 @@ class Pagination(NamedTuple):
     length: int
 
 
+def show_book(chromium: Viewer, html: str) -> "Tab":
+    return chromium.open("", html, _READY, on_paper=True)
+
+
 def print_book(chromium: Viewer, html: str) -> Printed:
-    tab = chromium.open("", html, _READY, on_paper=True)
+    tab = show_book(chromium, html)
     fitted = tab.evaluate(_CALL, ["fit"])
     tab.evaluate(_CALL, ["showInk", False])
     expected = _pagination(tab.pdf(prefer_css_page_size=True), fitted["ids"])

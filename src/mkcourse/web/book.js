@@ -3,6 +3,13 @@
 const main = document.querySelector("main");
 const all = (selector) => [...main.querySelectorAll(selector)];
 const LEAST_SCALE = 0.78; // below this, a formula or a table wraps before it shrinks further
+// The share of a page's height up to which a block is not split.
+const KEPT_WHOLE = {
+  "p, li": 0.07, // three lines, of which one would be left alone
+  "table, .course-conversation": 0.3,
+  "pre, ul, ol, details, .admonition, .book-tab, .book-answer": 0.16,
+  "tr, figure, .katex-display, .course-box, .course-message, .book-question": 0.5,
+};
 const FORMULAS = ".katex-display, :not(.katex-display) > .katex";
 
 // The content box of the nearest block around an element that is not sized by its content.
@@ -57,13 +64,12 @@ function fitHeights() {
   ruler.style.height = "var(--book-height)";
   const page = ruler.offsetHeight;
   ruler.remove();
-  const blocks = all(
-    "pre, ul, ol, table, tr, figure, details, .admonition, .book-tab, .book-question, .book-answer, .katex-display, .course-box, .course-conversation, .course-message",
-  );
+  const blocks = all(Object.keys(KEPT_WHOLE).join());
   const shares = blocks.map((block) => [block, block.getBoundingClientRect().height / page]);
   for (const [block, share] of shares) {
     if (block.matches(".katex-display") && share > 0.9) shrink(block, 0.9 / share);
-    block.toggleAttribute("data-keep", share < (block.matches("table, .course-conversation") ? 0.3 : 0.13));
+    const [, most] = Object.entries(KEPT_WHOLE).find(([selector]) => block.matches(selector));
+    block.toggleAttribute("data-keep", share < most);
     block.toggleAttribute("data-tall", share > (block.querySelector("table, pre") ? 0.5 : 0.9));
   }
 }
@@ -90,6 +96,12 @@ function replaceBrokenPictures() {
 
 const target = (folio) => folio.closest("a").getAttribute("href")?.slice(1);
 const margins = document.head.appendChild(document.createElement("style"));
+
+// The book is hidden until its styles and fonts are in, since each would lay all of it out again.
+addEventListener("load", async () => {
+  await Promise.allSettled([...document.fonts].map((font) => font.load()));
+  main.hidden = false;
+});
 
 // A chart would draw itself for the screen again between our prints.
 addEventListener("afterprint", (event) => event.stopImmediatePropagation(), true);

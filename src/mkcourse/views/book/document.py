@@ -17,7 +17,7 @@ from mkcourse.markup.nodes import GlossaryTerm, plain
 from mkcourse.views import assets
 from mkcourse.views.book.anchors import Anchors
 from mkcourse.views.book.answers import take_answers
-from mkcourse.views.book.files import BOOK_STYLE_SHEET, THEME_STYLE_SHEET
+from mkcourse.views.book.files import BOOK_SCRIPT, BOOK_STYLE_SHEET, THEME_STYLE_SHEET
 from mkcourse.views.book.html import inside, quoted
 from mkcourse.views.book.paper import LEFT_OUT, for_paper
 from mkcourse.views.book.writer import BookWriter
@@ -71,6 +71,7 @@ def write_book(site: Site, parts: Sequence[Part], paper: str) -> Markup:
         divisions=book.divisions,
         site_styles=[f"/{name}" for name in ours],
         book_styles=[urljoin("/", name) for name in (BOOK_STYLE_SHEET, *theirs)],
+        script=f"/{BOOK_SCRIPT}",
         with_assets=partial(assets.with_assets, BookWriter(site, site.pages[0], {})),
     )
 
