@@ -198,3 +198,23 @@ def test_math_builds_the_same_within_4_gb_of_address_space(course):
     built = (course.root / "limited/a/index.html").read_text(encoding="utf-8")
     (formula,), _ = typeset_page(r"\frac{a}{\sqrt b}", display=False)
     assert formula.html in built
+
+
+@pytest.mark.parametrize(
+    ("tex", "reasons"),
+    [
+        (r"\begin{aligned} a &= b && c \\ &= d \\ &= e && f \end{aligned}", ["0", "2"]),
+        (r"\begin{alignat*}{2} a &= b &\quad& c \tag{1} \\ \end{alignat*}", ["0"]),
+        (r"\color{red} \begin{aligned} \\ &= b & \rule{1em}{1em} \\ \\ \end{aligned}", ["1"]),
+        (r"\begin{aligned} a &= b & c &= d \end{aligned}", []),
+        (r"\left\{ \begin{aligned} a &= b && c \end{aligned} \right.", []),
+        (r"\begin{array}{rl|rl} a & b && c \\ \hline d \end{array}", []),
+        (r"\begin{array}{rlrl} a & b \end{array}", []),
+        (r"\begin{aligned} \end{aligned}", []),
+        (r"\tag{1}", []),
+    ],
+)
+def test_a_derivations_reasons_are_marked_with_their_rows(tex, reasons):
+    [formula], findings = typeset_page(tex)
+    assert findings == []
+    assert re.findall(r'"course-reason"[^>]*--row:(\d+)', formula.html) == reasons

@@ -9,5 +9,5 @@ from mkcourse.web.templating import FOLDER
 
 @cache
 def start_katex() -> Function:
-    ours = map(Path(__file__).with_name, ("latex.js", "typeset.js"))
+    ours = map(Path(__file__).with_name, ("latex.js", "derivations.js", "typeset.js"))
     return load_function("typeset", FOLDER / "vendor/katex/katex.min.js", *ours)

@@ -27,7 +27,7 @@ katex.__parse("\\a", {
 function render(tex, displayMode, macros) {
   delete macros["\\@nonumber"];
   try {
-    const html = katex.renderToString(tex, {
+    const tree = katex.__renderToDomTree(tex, {
       displayMode,
       macros,
       globalGroup: true,
@@ -37,6 +37,8 @@ function render(tex, displayMode, macros) {
       trust: ({ command, url }) => /^\\(href|url)$/.test(command) && /^https?:\/\//i.test(url),
       errorColor: UNTRUSTED_COLOUR,
     });
+    if (displayMode) markDerivation(tree);
+    const html = tree.toMarkup();
     if (NO_CHARACTER.test(html)) return { error: "Unexpected character", at: 0 };
     if (!html.includes(`color:${UNTRUSTED_COLOUR}`)) return { html };
     const command = html.match(UNTRUSTED)?.[1] ?? "\\href";

@@ -175,11 +175,6 @@ class CourseDeck extends HTMLElement {
     for (const part of this.querySelectorAll(".slides :is(.slide-content, .slide-asides)")) {
       part.inert = view === "overview"; // a thumbnail's links are too small to use
     }
-    for (const formula of this.querySelectorAll(".katex-display")) {
-      // In the handout a wide formula scrolls, so the keyboard must reach it.
-      if (view === "handout") formula.tabIndex = 0;
-      else formula.removeAttribute("tabindex");
-    }
     this.#go(place);
   }
 
