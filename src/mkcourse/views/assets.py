@@ -31,6 +31,7 @@ _OCCASIONAL_STYLES = {
         "notebook-widget",
         "slider-pictures",
     ),
+    "zoom": ("<course-zoom",),
 }
 
 # The large folders of `web/vendor`, each with whether a site uses it. Only then is it published.

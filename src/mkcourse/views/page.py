@@ -16,6 +16,7 @@ from mkcourse.views.layout.header import foot, header
 from mkcourse.views.layout.metadata import metadata
 from mkcourse.views.learner.review import review_count
 from mkcourse.views.learner.writer import LearnerWriter
+from mkcourse.views.learner.zoom import zoom_dialog
 from mkcourse.views.schedule.due_next import due_next
 from mkcourse.views.schedule.table import week_days
 from mkcourse.views.slides import deck
@@ -42,7 +43,7 @@ def write_page(site: Site, page: Page) -> WebPage:
         html += writer.render("learner/page_wide.html", html=html)
     return WebPage(
         title=page.full_title,
-        html=assets.with_assets(writer, html),
+        html=assets.with_assets(writer, html + zoom_dialog(writer, html)),
         searchable=search.searchable(site, page),
         sections=sections(site, page),
         meta=meta,

@@ -202,6 +202,11 @@ one_exercise: 1 exercise
 exercise_count: "{count} exercises"
 exercises_passed: ", {done} passed"
 
+# Enlarging a figure
+enlarge_hint: Press Enter to enlarge
+enlarged: Enlarged figure
+close: Close
+
 # The prerequisite map
 map: Prerequisite map
 map_summary: What each lesson builds on.
