@@ -87,6 +87,7 @@ def steps(tab, count):
     return added
 
 
+@pytest.mark.firefox
 def test_each_step_adds_one_line_and_moves_nothing(visit, tab):
     visit("#proof")
     assert {piece[0] for piece in tab.evaluate(IN_VIEW)} == {"a", "b", "c"}
@@ -96,6 +97,7 @@ def test_each_step_adds_one_line_and_moves_nothing(visit, tab):
     assert steps(tab, 3) == [{"One"}, {"Two"}, {"Outro"}]
 
 
+@pytest.mark.firefox
 def test_an_anchor_opens_its_slide_and_a_reload_keeps_the_step(visit, tab):
     visit("#2027")
     assert title(tab) == "2027"
@@ -122,6 +124,7 @@ def test_the_overview_and_the_handout_lead_back_to_a_slide(visit, tab):
     assert tab.get_by_text("Outro").is_visible()
 
 
+@pytest.mark.firefox
 def test_the_presenter_sees_notes_and_leads_the_audience(visit, tab):
     visit("#proof")
     assert not tab.get_by_text("Go slowly.").is_visible()

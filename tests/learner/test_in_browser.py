@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from courses import REPOSITORY
@@ -32,6 +33,7 @@ def test_questions_work_by_keyboard_without_javascript(address, another):
     expect(learner.tab.locator("article button:visible, .course-finish:visible")).to_have_count(0)
 
 
+@pytest.mark.firefox
 def test_a_review_card_has_its_math_picture_choices_and_links(learner):
     tab, requests = learner.tab, []
     tab.on("request", lambda request: requests.append(request.url))
@@ -62,6 +64,7 @@ def test_a_question_that_cannot_be_loaded_can_be_skipped(learner):
     expect(learner.question("conifers")).to_be_visible()
 
 
+@pytest.mark.firefox
 def test_previews_open_on_hover_and_focus_and_close_on_escape(learner):
     tab = learner.open("wood/1-roots/").tab
     card = tab.get_by_role("tooltip")
