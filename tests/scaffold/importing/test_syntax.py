@@ -113,7 +113,7 @@ QUARTO = {
     "´´´{=html}\n<b>x</b>\n´´´": "<b>x</b>",
     "´r 1 + 1´ H~2~O 2^10^ [x]{.underline}": "´{r} 1 + 1´ H<sub>2</sub>O 2<sup>10</sup> <u>x</u>",
     "So.^[A note.]": "So.[^inline-note]\n\n[^inline-note]: A note.",
-    "a. One\nb. Two": "-   a. One\n\n-   b. Two",
+    "a. One\nb. Two": "-   a. One\n-   b. Two",
     "{{< video v.mp4 >}}": '<video src="v.mp4" controls></video>',
     "<center>**x**</center>": "<center markdown>**x**</center>",
     "::: hidden\n$$\\newcommand{\\R}{r}$$\n:::": "$$\\newcommand{\\R}{r}$$",

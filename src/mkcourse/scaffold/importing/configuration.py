@@ -14,6 +14,7 @@ from mkcourse.scaffold.importing.report import MISSING_FILE
 from mkcourse.scaffold.yaml_text import dump
 
 _DRAFTS = "# As in the source, a file that is no page is published only if a page uses it."
+_DASHES = "markdown_extensions:\n  - smarty: {smart_quotes: false, smart_ellipses: false}"
 _EXCLUDED = "# These were not pages in the source."
 
 
@@ -41,6 +42,7 @@ def mkdocs_yml(course: Course, copied: list[str]) -> str:
         dump(site, flow=False),
         dump({"theme": theme}, flow=False),
         dump({"hooks": ["hooks/course.py"]}, flow=False),
+        _DASHES * (course.has_typed_dashes and project.tool != "MyST"),
         dump({"nav": navigation(course)}, flow=False),
         _patterns(_DRAFTS, "draft_docs", withheld),
         _patterns(_EXCLUDED, "exclude_docs", excluded),

@@ -86,6 +86,7 @@ class Course:
     included: set[str] = field(default_factory=set)
     words: dict[str, str] = field(default_factory=dict)  # what each kind of page is called
     publishes_solutions: bool = False
+    has_typed_dashes: bool = False  # `--`, which Sphinx and Pandoc set as a dash
     uses_glue: bool = False
     is_surveyed: bool = False  # every page has been read once, so all of the above is known
     _by_stem: dict[str, Page] = field(default_factory=dict)

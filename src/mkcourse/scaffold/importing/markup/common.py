@@ -27,6 +27,7 @@ _ADDRESS = re.compile(r"""(\b(?:href|src)\s*=\s*)(["'])([^"'<>]*)\2""")
 _ID = re.compile(r"""<\w+\s[^<>]*?\b(?:id|name)=["']([^"'<>]+)""")
 _SUMMARY = re.compile(r"(?is)<summary\b[^<>]*>(.{1,500}?)</summary")
 _SOLUTION_CLASS = re.compile(r"""\bclass=["'](?:[^"'<>]* )?(?:solution|answer)[ "']""")
+_TYPED_DASH = re.compile(r"\w(?: ---? |---?)\w")
 _CENTRED = "display: block; margin-inline: auto"
 _SPAN_TAGS = {"underline": "u", "mark": "mark"}
 _SPAN_STYLES = {"smallcaps": "font-variant: small-caps"}
@@ -70,6 +71,7 @@ def register_heading(c: Converter, text: str, name: str, kind: str = "section") 
 
 def prose(c: Converter, block: Block) -> str:
     _notice_html(c, block.text)
+    c.course.has_typed_dashes |= bool(_TYPED_DASH.search(block.text))
     return c.inline(block.text)
 
 
@@ -79,7 +81,9 @@ def link_definition(c: Converter, block: Block) -> str:
 
 
 def html_block(c: Converter, block: Block) -> str:
-    return html(c, block.text)
+    text = html(c, block.text)
+    is_admonition = text.startswith('<div class="admonition')
+    return text.replace('class="title"', 'class="admonition-title"') if is_admonition else text
 
 
 def html_tag(c: Converter, span: Span) -> str:

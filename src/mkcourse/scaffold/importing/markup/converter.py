@@ -267,6 +267,7 @@ def _splice(out: list[str], lines: list[str], block: Block, new: str | None) -> 
     if block.slack and prefix.endswith(" " * block.slack):
         prefix, margin = prefix[: -block.slack], margin[: -block.slack]
     needs_room = not new.startswith(("```", "#")) or not texts[-1].startswith(("```", "#"))
+    needs_room &= block.kind not in ("definition", "footnote", "lettered") or "|" in texts[0]
     out += [blank] * (needs_room and follows_text)
     out += [prefix + texts[0], *(margin + text if text else blank for text in texts[1:])]
     rest = (lines[n] for n in range(block.end, len(lines)) if lines[n].strip(" \t>"))

@@ -22,12 +22,17 @@ def _name(c: Converter, target: Target) -> str:
 def reference(c: Converter, target: Target, text: str = "") -> str:
     """With no text, it reads as the target's kind and number, or else as its title."""
     if not text and (not target.kind or target.kind == "page"):
-        text = target.title or ("" if target.anchor else target.page.title)
+        text = without_links(target.title or ("" if target.anchor else target.page.title))
         if target.kind == "" and target.anchor and not text:
             text = target.anchor
     if re.search(r"\[[^\]]*\[|\]\(|\]$|\|", text):
         return write.link(text, _address(c, target))
     return f"[[{_name(c, target)}|{text}]]" if text else f"[[{_name(c, target)}]]"
+
+
+def without_links(text: str) -> str:
+    """A title or a caption, for use in a link or as a picture's description."""
+    return re.sub(r"\]\([^()]*\)|\[\[[^|\]]*\||[\[\]]", "", text)
 
 
 def number(c: Converter, target: Target, *, in_parentheses: bool = False) -> str:
@@ -101,4 +106,4 @@ def new_address(c: Converter, url: str) -> str:
 
 def heading_anchor(title: str) -> str:
     """The anchor that the build gives a heading."""
-    return anchor_for(re.sub(r"\]\([^()]*\)|<[^<>]*>|\[\[[^|\]]*\|", "", title), "-")
+    return anchor_for(re.sub(r"<[^<>]*>", "", without_links(title)), "-")

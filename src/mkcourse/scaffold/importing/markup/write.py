@@ -116,7 +116,8 @@ def captioned(kind: str, body: str, caption: str, id: str) -> str:
     rows = trimmed(body).split("\n")
     if kind == "table" and all("|" in row for row in rows):
         return paragraphs(body, f"Table: {one_line(caption)} {{#{id}}}")
-    if "\n\n" in trimmed(body):  # a caption takes only the block above it
+    is_one_element = re.fullmatch(r'(?s)<(table|div class="grid")(?!.*\n<\1).*>', trimmed(body))
+    if "\n\n" in trimmed(body) and not is_one_element:  # a caption takes only the block above it
         body = element("div", {}, body)
     return paragraphs(body, f"/// {kind}-caption | #{id}\n{trimmed(caption)}\n///")
 

@@ -34,6 +34,8 @@ from mkcourse.scaffold.importing.projects.model import (
 from mkcourse.scaffold.importing.report import UNKNOWN
 from mkcourse.scaffold.importing.source_tree import below
 
+_KEY = r"\w+(?:[:./-]\w+)*"
+
 
 def _parser() -> MarkdownIt:
     parser = make_parser().use(colon_fence_plugin).use(myst_block_plugin)
@@ -41,7 +43,7 @@ def _parser() -> MarkdownIt:
         "myst_role": myst_role,
         "math": math_inline_dollar(),
         "substitution": pattern_rule(r"\{\{\s*(?P<name>[^{}\n]+?)\s*\}\}"),
-        "mention": pattern_rule(r"(?<![\w\[])@(?P<name>\w+(?:[:.-]\w+)*)"),
+        "mention": pattern_rule(rf"\[@(?P<bracketed>{_KEY})\](?!\()|(?<![\w/])@(?P<name>{_KEY})"),
     }
     add_spans(parser, rules)
     return parser

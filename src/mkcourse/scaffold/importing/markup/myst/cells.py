@@ -62,6 +62,7 @@ def code_cell(c: Converter, d: Directive) -> str:
 def with_options(c: Converter, source: str, metadata: dict[str, Any]) -> str:
     """A cell's source, with its metadata as our `#|` options."""
     c.cell_count += 1
+    source = re.sub(r"(?m)^(#\| ?label:)(?=\S)", r"\1 ", source)  # as mystmd allows
     typed, code, _ = split_options(source, c.at)
     given = metadata | typed
     settings = as_mapping(given.get("mystnb") or given.get("render"))

@@ -117,14 +117,7 @@ def figure(c: Converter, d: Directive) -> str:
 
 
 def embed(c: Converter, d: Directive) -> str:
-    """Only a cell's output can be shown in two places."""
-    target = c.course.labels.find(d.argument.removeprefix("#"), c.page)
-    if not target:
-        return references.unresolved(c, d.argument)
-    if target.anchor in target.page.cell_labels:
-        return f"![[{target.page.id}#{target.anchor}]]"
-    c.note(UNKNOWN, f"{{{d.name}}} {d.argument}")
-    return references.reference(c, target)
+    return roles.embedded(c, d.argument.removeprefix("#"))
 
 
 def frame(c: Converter, d: Directive) -> str:

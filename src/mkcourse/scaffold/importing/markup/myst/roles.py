@@ -62,7 +62,9 @@ def _ref(c: Converter, target: Target, text: str) -> str:
     if re.search(r"%s|\{number\}|\{name\}", text):
         return numbered(c, target, text)
     is_captioned = target.kind in ("figure", "table") and c.course.project.tool == "Jupyter Book"
-    return references.reference(c, target, text or target.title * is_captioned)
+    return references.reference(
+        c, target, text or references.without_links(target.title) * is_captioned
+    )
 
 
 def numbered(c: Converter, target: Target, text: str) -> str:
@@ -178,9 +180,21 @@ def link(c: Converter, span: Span) -> str:
     parts = span.token.meta
     if parts["marker"] == "^":
         return span.text
+    if parts["marker"] and parts.get("url", "").startswith("#"):
+        return embedded(c, parts["url"][1:], c.inline(parts["text"]))
     if parts["marker"] or "url" not in parts:
         return common.link(c, span)
     return _special_link(c, parts["url"], parts["text"]) or common.link(c, span)
+
+
+def embedded(c: Converter, name: str, text: str = "") -> str:
+    """Only a cell's output can be shown in two places. Anything else gets a link."""
+    if not (target := c.course.labels.find(name, c.page)):
+        return references.unresolved(c, name, text)
+    if target.anchor in target.page.cell_labels:
+        return f"![[{target.page.id}#{target.anchor}]]"
+    c.note(UNKNOWN, f"an embed of #{name}")
+    return references.reference(c, target, text)
 
 
 def autolink(c: Converter, span: Span) -> str | None:
@@ -216,6 +230,10 @@ def _linked(c: Converter, target: Target, text: str) -> str:
 
 
 def mention(c: Converter, span: Span) -> str | None:
-    """mystmd's `@label`. Any other `@key` is a citation here too."""
-    target = c.course.labels.find(span["name"], c.page) if c.course.project.tool == "MyST" else None
-    return _linked(c, target, "") if target else None
+    """mystmd's `@label` and `@DOI`, alone or in brackets. Any other key is a citation here too."""
+    if c.course.project.tool != "MyST":
+        return None
+    name = span["name"] or span["bracketed"]
+    if target := c.course.labels.find(name, c.page):
+        return _linked(c, target, "")
+    return write.link(f"doi:{name}", _SERVICES["doi"] + name) if name.startswith("10.") else None

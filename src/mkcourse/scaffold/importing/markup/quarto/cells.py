@@ -1,17 +1,20 @@
 """Quarto's and knitr's code chunks."""
 
 import re
+from itertools import cycle
+from string import ascii_lowercase
 from typing import Any
 
 from mkcourse.notebooks.options import OPTIONS, split_options
-from mkcourse.scaffold.importing.markup import common, write
+from mkcourse.scaffold.importing.course import Target
+from mkcourse.scaffold.importing.markup import common, includes, write
 from mkcourse.scaffold.importing.markup.blocks import Block
 from mkcourse.scaffold.importing.markup.converter import Converter
 from mkcourse.scaffold.importing.markup.quarto import conditions
 from mkcourse.scaffold.importing.markup.spans import read_attributes
 from mkcourse.scaffold.importing.projects.model import as_list, as_text
 from mkcourse.scaffold.importing.projects.quarto import CELL_DEFAULTS
-from mkcourse.scaffold.importing.report import NOT_RUN, UNKNOWN
+from mkcourse.scaffold.importing.report import INLINED, NOT_RUN, UNKNOWN
 from mkcourse.scaffold.importing.source_tree import load_yaml
 
 KERNELS = ("python", "r", "julia")
@@ -19,12 +22,15 @@ _CHUNK = re.compile(r"\{([a-zA-Z]\w*)[ ,]*(.*)\}")
 _ARGUMENT = re.compile(r"""([\w.-]+)\s*=\s*("[^"]*"|'[^']*'|\w*\([^()]*\)|[^,\s()]+)""")
 _OPTION_LINES = re.compile(r"\A\s*(?:(?:#|//|%%|--) ?\|.*(?:\n|\Z))*")
 _KNITR_DEFAULTS = re.compile(r"(?m)^[^#\n]*opts_chunk\$set\(((?:[^()]|\([^()]*\))*)\)")
+_INCLUDE = re.compile(r"""(?m)^\{\{< *include +["']?(.+?)["']? *>\}\}$""")
 _LITERALS = {"TRUE": True, "T": True, "FALSE": False, "F": False}
 _OF_AN_EDITOR = {"vscode", "scrolled", "cache", "freeze", "ref-label"}
 
 
 def fence(c: Converter, block: Block) -> str | None:
     info, code = block.token.info.strip(), block.token.content.removesuffix("\n")
+    if "shortcodes=" not in info:
+        code = _INCLUDE.sub(lambda found: _included(c, found[1]), code)
     if raw := re.fullmatch(r"\{=(\w+)\}", info):
         if not conditions.is_format(c, raw[1]):
             return c.hidden(block.text, f"for {raw[1]} only")
@@ -33,7 +39,7 @@ def fence(c: Converter, block: Block) -> str | None:
         return _chunk(c, block, chunk[1].lower(), chunk[2], code)
     shown = re.sub(r"(?m)(`{3,}\s*)\{(\{.*\})\}$", r"\1\2", code)  # an escaped chunk
     if not info.endswith("}"):
-        return None if shown == code else write.fence(info, shown)
+        return None if shown in block.token.content else write.fence(info, shown)
 
     attributes = read_attributes(info)
     if conditions.hides(c, attributes):
@@ -42,16 +48,24 @@ def fence(c: Converter, block: Block) -> str | None:
     values = attributes.values
     title = values.pop("lst-cap", "") or values.pop("filename", "")
     is_numbered = values.pop("code-line-numbers", "false") != "false" or "numberLines" in languages
-    c.note_unused("code", values)
+    c.note_unused("code", values.keys() - {"shortcodes"})
     header = write.code_header(languages[0], title, "1" * is_numbered)
     anchor = write.anchor(c.label(attributes.id, title=title or "the listing"))
     return write.paragraphs(anchor, write.fence(header, shown))
 
 
+def _included(c: Converter, name: str) -> str:
+    if not (path := includes.find_file(c, name)):
+        return ""
+    c.note(INLINED, name)
+    return c.course.tree.read(path).rstrip("\n")
+
+
 def _chunk(c: Converter, block: Block, language: str, header: str, source: str) -> str:
     if language in KERNELS:
         new = with_options(c, source, header)
-        return block.text if (new, header) == (source, "") else write.fence(f"{{{language}}}", new)
+        is_same = not header and f"{new}\n" == block.token.content
+        return block.text if is_same else write.fence(f"{{{language}}}", new)
     options, code = _read_options(c, source, header)
     shown = c.execute | options
     if shown.get("include") is False:
@@ -99,6 +113,7 @@ def with_options(c: Converter, source: str, header: str = "") -> str:
     if (original := as_text(options.pop("ref-label", None))) and not code.strip():
         code = c.page.cell_labels.get(c.course.labels.anchor(c.page, original), "")
 
+    parts = _with_subcaptions(options)
     captions = [key for key in ("tbl-cap", "fig-cap") if options.get(key)]
     for key in (*captions, *{"fig-alt"} & options.keys()):
         options[key] = c.inline(" ".join(map(as_text, as_list(options[key]))))
@@ -108,6 +123,8 @@ def with_options(c: Converter, source: str, header: str = "") -> str:
     if anchor := c.label(*names, kind=kind, title=title):
         options = {"label": anchor} | options
         c.page.cell_labels[anchor] = code
+        for number in range(1, parts + 1):
+            c.course.labels.add(f"{anchor}-{number}", Target(c.page, anchor, kind, title))
     if "solution" in as_list(options.get("tags")):
         c.publish_solutions()
 
@@ -119,6 +136,18 @@ def with_options(c: Converter, source: str, header: str = "") -> str:
     if options == split_options(source, c.at)[0] and source.endswith(code):
         return source
     return "\n".join([*write.cell_options(options), code])
+
+
+def _with_subcaptions(options: dict[str, Any]) -> int:
+    """A cell gives one figure here, so its parts' captions join its own. Returns their number."""
+    count = 0
+    for kind in ("fig", "tbl"):
+        parts = list(filter(None, map(as_text, as_list(options.pop(f"{kind}-subcap", None)))))
+        lettered = (f"({letter}) {part}" for letter, part in zip(cycle(ascii_lowercase), parts))
+        if parts:
+            options[f"{kind}-cap"] = [*as_list(options.get(f"{kind}-cap")), *lettered]
+        count += len(parts)
+    return count
 
 
 def _with_our_hiding(c: Converter, options: dict[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from mkcourse.findings import Location
 from mkcourse.scaffold.importing.markup import common, write
 from mkcourse.scaffold.importing.markup.blocks import Block, parse
 from mkcourse.scaffold.importing.markup.converter import Converter
+from mkcourse.scaffold.importing.markup.list_tables import table_of_lists
 from mkcourse.scaffold.importing.markup.quarto import conditions, tables
 from mkcourse.scaffold.importing.markup.spans import Attributes, read_attributes
 from mkcourse.scaffold.importing.source_tree import below
@@ -182,6 +183,15 @@ def figure(c: Converter, d: Div) -> str:
     return common.figure(c, body, caption, name)
 
 
+def list_table(c: Converter, d: Div) -> str:
+    """A paragraph before the list is its caption."""
+    start = re.search(r"(?m)^ {0,3}[-*+](?: |$)", d.body)
+    before, rows = d.body[: start.start() if start else 0], d.body[start.start() if start else 0 :]
+    at = below(d.at, before.count("\n"))
+    body = table_of_lists(c, rows, at, has_header=d.value("header-rows") != "0")
+    return tables.with_caption(c, body, c.inline(before.strip()), d.attributes)
+
+
 def margin(c: Converter, d: Div) -> str:
     return _anchored(c, d, common.margin_note("", body_of(c, d)))
 
@@ -216,6 +226,7 @@ DIVS: Rules = {
     r"\.callout(?:-(?!margin)\w+)?": callout,
     r"\.proof": proof,
     r"\.panel-tabset|\.tabset": tabs,
+    r"\.list-table": list_table,
     r"#(?:fig|tbl)-.*": figure,
     r"\.columns|\.grid|layout": columns,
     r"\.column-margin|\.aside|\.callout-margin": margin,

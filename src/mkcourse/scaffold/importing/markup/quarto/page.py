@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from mkcourse.findings import Location
 from mkcourse.scaffold.importing.course import Course, Page
-from mkcourse.scaffold.importing.markup import common, front_matter, write
+from mkcourse.scaffold.importing.markup import common, front_matter, references, write
 from mkcourse.scaffold.importing.markup.blocks import Block
 from mkcourse.scaffold.importing.markup.converter import Converter
 from mkcourse.scaffold.importing.markup.quarto import cells, conditions, divs, inline, tables
@@ -105,7 +105,7 @@ class Quarto(Converter):
         if conditions.hides(self, attributes):
             return None
         caption = self.inline(picture["text"])
-        alt = re.sub(r"\]\([^()]*\)|[\[\]]", "", caption)
+        alt = references.without_links(caption)
         alt = "" if attributes.id and "fig-alt" not in attributes.values else write.one_line(alt)
         body = common.image(self, picture["url"], alt, attributes, picture["title"])
         return common.figure(self, body, caption, attributes.id)

@@ -14,7 +14,8 @@ from mkcourse.scaffold.importing.markup.spans import ATTRIBUTES, add_spans, patt
 CROSS_REFERENCE = r"@(?P<name>\w+(?:[:.-]\w+)*)"
 _OPENS_DIV = re.compile(r":{3,}[ \t]*(?:\{.*\}|[^\s:{]\S*)[ \t:]*")
 _CLOSES_DIV = re.compile(r":{3,}[ \t]*")
-_FENCE = re.compile(r"(?:(?:[-+*]|\d+[.)])[ \t]+)?(`{3,}(?!.*`)|~{3,})")
+_MARKERS = re.compile(r"^(?:(?:[-+*]|\d+[.)])[ \t]+)+")  # of list items
+_FENCE = re.compile(r"(`{3,}(?!.*`)|~{3,})")
 _DASHES = re.compile(r"-{2,}(?: +-{2,})+ *")
 _LONG_RULE = re.compile(r"-{4,} *")
 _LETTERED = (  # a) (ii) b. #. (@) (1) A)
@@ -33,7 +34,7 @@ def _div(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return silent or add_block(state, "stray", start, start + 1)
     depth, line, fence = 1, start + 1, ""
     while depth and line < end:
-        text = line_text(state, line)
+        text = _MARKERS.sub("", line_text(state, line))
         if fence:
             fence = "" if text.startswith(fence) and not text.strip(fence[0] + " \t") else fence
         elif opening := _FENCE.match(text):
