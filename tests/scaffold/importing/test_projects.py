@@ -57,6 +57,8 @@ parts:
         ("markdown", "# Rings\n\nSee {ref}`double`.\n\n```{solution-start} double\n```"),
         "print('saved')",
         ("markdown", "So it is.\n\n```{solution-end}\n```\n\nAfterwards."),
+        ("code", "print('a secret check')", "remove_cell"),
+        ("markdown", "A secret remark", "remove-cell"),
     ).replace(
         '"outputs": []', '"outputs": [{"output_type": "stream", "name": "stdout", "text": "kept"}]'
     ),
@@ -125,6 +127,8 @@ Right
 
 ::: notes
 A secret --> note.
+
+In two parts.
 :::
 
 ## Unused {visibility="hidden"}
@@ -210,9 +214,13 @@ def test_a_presentation_is_a_deck(website):
     deck = website.read("docs/talk.md")
     assert deck.count("\n---\n\n") == 4
     assert "Above.\n\n===\n\n<!-- row-columns: 40/60 -->\n\nLeft\n\n|||\n\nRight" in deck
-    assert "<!-- notes: A secret" in deck
     assert "<!-- step -->\n\nThen." in deck
     assert website.html("talk").css_first("course-deck #two-sides")
+
+
+def test_speaker_notes_are_for_instructors(new_import):
+    course = new_import().of(WEBSITE).build(env={"MKCOURSE_AUDIENCE": "instructor"})
+    assert "In two parts." in course.read("site-instructor/talk/index.html")
 
 
 def test_myst_projects_keep_their_addresses_and_pages_get_ids_of_their_own(imported):
@@ -226,6 +234,12 @@ def test_myst_projects_keep_their_addresses_and_pages_get_ids_of_their_own(impor
 def test_marks_that_hid_nothing_in_the_source_hide_nothing_here(imported):
     imported.pages("quarto", "```python\n### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n```")
     assert "publish_solutions: true" in imported.read("mkdocs.yml")
+
+
+def test_what_a_filter_may_have_hidden_stays_hidden(imported):
+    page = "---\nfilters: [own.lua]\n---\n::: solution\nSo.\n:::\n\n```\nx = 1  # SOLUTION\n```"
+    assert "??? solution" in imported.pages("quarto", page).body()
+    assert "publish_solutions" not in imported.read("mkdocs.yml")
 
 
 def test_files_as_windows_saves_them_give_the_same_course(new_import):

@@ -143,6 +143,11 @@ def test_what_only_mystmd_has(imported):
     )
 
 
+def test_headings_go_below_a_title_from_the_front_matter(imported):
+    imported.pages("quarto", "---\ntitle: T\n---\n\n## Before\n\n# One\n\n## Two\n")
+    assert imported.body() == "### Before\n\n## One\n\n### Two"
+
+
 def test_includes_stay_includes_unless_they_hold_cells_or_labels(imported):
     page = "{{< include _plain.qmd >}}\n\n{{< include _cell.qmd >}}\n\n{{< var who >}}"
     files = {

@@ -28,6 +28,7 @@ def mkdocs_yml(course: Course, copied: list[str]) -> str:
         if value and (key[-4:] != "_url" or "://" in value)
     }
     site |= {"docs_dir": course.docs} if course.docs != "docs" else {}
+    site |= {"site_dir": "public"} if course.docs.split("/")[0] == "site" else {}
     pictures = {key: _found(course, project.theme.get(key, "")) for key in ("logo", "favicon")}
     theme = {"name": "material"} | {k: v for k, v in (project.theme | pictures).items() if v}
 
@@ -112,7 +113,9 @@ def _redirects(course: Course) -> Iterator[tuple[str, str]]:
         if old != new:
             yield old, page.path
     for old, target in course.project.redirects.items():
-        if "://" in target:
+        if old.startswith("."):
+            course.tree.report.add(MISSING_FILE, course.tree.at(target), old)
+        elif "://" in target:
             yield old, target
         elif moved := course.page_at(posixpath.normpath(target.lstrip("/"))):
             yield old, moved.path

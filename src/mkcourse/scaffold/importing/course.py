@@ -21,6 +21,7 @@ class Page:
     is_numbered: bool = True
     number: int | None = None
     is_draft: bool = False
+    lowers_headings: bool = False  # by one level, to put them below its title
     has_saved_outputs: bool = False
     text: str = ""
     cell_labels: dict[str, str] = field(default_factory=dict)  # and each one's code

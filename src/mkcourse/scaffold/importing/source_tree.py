@@ -24,6 +24,7 @@ class SourceTree:
         self.root, self.folder, self.report = root.resolve(), folder, report
         self.files: list[str] = []
         self.linked_folders: list[str] = []
+        self._texts: dict[str, str] = {}
 
     def scan(self, outputs: Iterable[str] = ()) -> None:
         """Lists the files. `outputs` are the folders that the project is built into."""
@@ -69,13 +70,16 @@ class SourceTree:
 
     def read(self, path: str) -> str:
         """Raises `CannotRun`."""
+        if path in self._texts:
+            return self._texts[path]
         if not self.has(path):
             raise CannotRun(f"{self.at(path)} is missing, or leads out of {self.root}.")
         try:
-            return read_text(self.root, self.at(path).path, NOTEBOOK_MEGABYTES)
+            text = read_text(self.root, self.at(path).path, NOTEBOOK_MEGABYTES)
         except InputError as error:
             found = error.finding
             raise CannotRun(f"{found.location}: {found.message} {found.hint}") from None
+        return self._texts.setdefault(path, text)
 
     def read_yaml(self, path: str) -> dict[str, Any]:
         return load_yaml(self.read(path), self.at(path, 1))

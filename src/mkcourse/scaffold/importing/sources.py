@@ -71,7 +71,7 @@ def _notice_marked_solutions(c: Converter, text: str) -> None:
     shown = re.sub(r"(?s)<!--(?! *(?:BEGIN|END) ).*?-->", "", text)
     shown = re.sub(r"(?m)^( *)\?\?\? solution$(?:\n(?:\1 .*)?$)*", "", shown)
     if learner_text("page.py", shown).withheld:
-        c.publish_solutions()
+        c.found_solution_mark()
 
 
 def _markdown(course: Course, page: Page, text: str) -> str:
@@ -101,7 +101,7 @@ def _notebook(course: Course, page: Page, text: str) -> str:
         if "nbgrader" in cell["metadata"] and as_mapping(cell["metadata"]["nbgrader"]).get(
             "solution"
         ):
-            c.publish_solutions()
+            c.found_solution_mark()
         _notice_marked_solutions(c, converted[0]["source"])
         new += converted
     code = [cell for cell in cells if cell["cell_type"] == "code" and cell["source"].strip()]

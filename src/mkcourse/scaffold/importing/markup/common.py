@@ -15,6 +15,7 @@ from mkcourse.scaffold.importing.markup.spans import (
     read_attributes,
     split_attributes,
 )
+from mkcourse.scaffold.importing.projects.model import as_text
 from mkcourse.scaffold.importing.report import STYLED
 from mkcourse.solution_titles import names_a_solution
 
@@ -47,17 +48,22 @@ def heading_parts(block: Block) -> tuple[int, str, Attributes]:
 
 
 def heading(c: Converter, block: Block) -> str | None:
+    """Under a title from the front matter, a heading of level 1 would pass for the page's."""
     level, typed, attributes = heading_parts(block)
-    text = c.inline(typed)
-    is_title = level == 1 and not c.has_heading and not c.meta.get("title") and c.depth == 1
+    text, given = c.inline(typed), as_text(c.meta.get("title"))
+    is_first = level == 1 and c.depth == 1 and not c.has_title
+    is_title = is_first and (given in ("", typed) or c.course.project.tool == "Jupyter Book")
+    c.has_title |= is_first
+    c.page.lowers_headings |= is_first and not is_title
     if is_title:
-        c.has_heading, c.page.title = True, write.one_line(re.sub(r"<!--.*?-->", "", text))
+        c.page.title = write.one_line(re.sub(r"<!--.*?-->", "", text))
         c.page.is_numbered &= "unnumbered" not in attributes.classes
     anchor = register_heading(c, text, attributes.id, "page" if is_title else "section")
     c.note_unused("heading", [*(set(attributes.classes) - {"unnumbered"}), *attributes.values])
-    if text == typed and not anchor and attributes == Attributes():
+    if text == typed and not anchor and attributes == Attributes() and not c.page.lowers_headings:
         return None
-    return f"{'#' * level} {write.one_line(text)}" + (f" {{#{anchor}}}" if anchor else "")
+    marks = "#" * min(level + c.page.lowers_headings, 6)
+    return f"{marks} {write.one_line(text)}" + (f" {{#{anchor}}}" if anchor else "")
 
 
 def register_heading(c: Converter, text: str, name: str, kind: str = "section") -> str:

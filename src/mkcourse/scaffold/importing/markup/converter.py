@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -26,7 +27,7 @@ _CONTAINER = re.compile(r"(?m)^(?:!!!|\?\?\?|===).*(?:\n(?:    .*)?)*\Z")
 _SEPARATOR = "[//]: # (ends the block above)"
 
 
-class Converter:
+class Converter(ABC):
     """Converts one page. A dialect is a subclass, with its parser and its tables of rules.
 
     A rule returns the text to put in a block's or a span's place, or None to keep it as typed.
@@ -42,19 +43,21 @@ class Converter:
         self.at = course.tree.at(page.source, 1)  # of what is being converted
         self.pending: list[str] = []  # labels that stand before the block that they name
         self.following: deque[Block] = deque()  # a rule may take the blocks after its own
-        self.including: list[str] = []
+        self.previous = ""  # the block before, converted
+        self.including: list[str] = []  # the files and variables that are being expanded
         self.depth = 0
+        self._lines: list[str] = []
+        self._is_public = True
+
+        # What the page has had so far.
+        self.has_title = False
         self.cell_count = 0
         self.labelled: set[str] = set()
-        self.glued: dict[str, str] = {}  # names given to `glue` so far, and how it was called
         self.last_exercise = ""  # its anchor
-        self.footnotes: list[str] = []
-        self.chunk_defaults: dict[str, Any] = {}  # as knitr code has set them so far
-        self.has_heading = False
-        self.execute: dict[str, bool] = {}  # the defaults of the page's cell options
-        self._lines: list[str] = []
-        self.previous = ""  # the block before, converted
-        self._is_public = True
+        self.footnotes: list[str] = []  # those that were typed inline
+        self.glued: dict[str, str] = {}  # each name given to `glue`, and how that was called
+        self.execute: dict[str, bool] = {}  # the defaults of its cells' options
+        self.chunk_defaults: dict[str, Any] = {}  # and those that knitr code has set
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -65,17 +68,17 @@ class Converter:
         """A page's body, or a notebook's Markdown cell."""
         return self.blocks(text, at)
 
+    @abstractmethod
     def front_matter(self) -> tuple[dict[str, Any], str]:
         """Our keys for the page, and text to open it with."""
-        raise NotImplementedError
 
+    @abstractmethod
     def notebook_cell(self, cell: dict[str, Any], at: Location) -> list[dict[str, Any]]:
         """The cells to put in the place of a notebook's cell."""
-        raise NotImplementedError
 
+    @abstractmethod
     def uses_saved_outputs(self, *, is_complete: bool) -> bool:
         """Whether the source published this notebook without running it."""
-        raise NotImplementedError
 
     def blocks(self, text: str, at: Location) -> str:
         if self.depth > MAX_DEPTH:
@@ -111,19 +114,16 @@ class Converter:
         if new and new.startswith("=== ") and "\n=== " in new and self.previous.startswith("==="):
             new = "===!" + new[3:]  # or two sets of tabs would be one
         text = self.previous = block.text if new is None else new
-        is_unseen = (
-            not text
-            or (
-                text.startswith("<")
-                and text.endswith(">")
-                and bool(self.following)
-                and self.following[0].kind in ("heading", "myst_target")
-            )
-            or (text.startswith("<!--") and text.endswith("-->"))
-        )
-        if self.pending and not is_unseen:
+        if self.pending and not self._lets_labels_pass(text):
             return write.paragraphs(write.anchor(self.label()), text)
         return None if new == block.text else new
+
+    def _lets_labels_pass(self, text: str) -> bool:
+        """A label is for what follows a comment, or a banner of HTML above a heading."""
+        if not text or (text.startswith("<!--") and text.endswith("-->")):
+            return True
+        is_banner = text.startswith("<") and text.endswith(">") and bool(self.following)
+        return is_banner and self.following[0].kind in ("heading", "myst_target")
 
     def take_until(self, block: Block, is_last: Callable[[Block], bool]) -> str:
         """Extends a block up to the next that `is_last`, or to the end. Returns what it gained."""
@@ -207,6 +207,11 @@ class Converter:
             self.course.publishes_solutions = True
             self.note(SOLUTIONS)
 
+    def found_solution_mark(self) -> None:
+        """A tag or a marker, which hid nothing in the source, unless code of its own read it."""
+        if not self.course.project.has_filters and not self.options.get("filters"):
+            self.publish_solutions()
+
     def hidden(self, typed: str, reason: str) -> str:
         """What the source did not publish."""
         self.note(HIDDEN, reason)
@@ -258,7 +263,8 @@ def _splice(out: list[str], lines: list[str], block: Block, new: str | None) -> 
         out += [block.prefix.rstrip()] * (opens_item or (follows_text and precedes_text))
         return int(not follows_text and not precedes_text and block.end < len(lines))
     is_container = bool(_CONTAINER.search(new))
-    if block.kind in ("paragraph", "table", "heading") and len(texts) == len(typed):
+    is_text = block.kind in ("paragraph", "table", "heading") and not is_container
+    if is_text and len(texts) == len(typed) == block.end - block.start:
         for line, old, text in zip(lines[block.start : block.end], typed, texts, strict=True):
             out.append((line[: len(line) - len(old)] if line.endswith(old) else margin) + text)
         return 0

@@ -99,7 +99,7 @@ def read(tree: SourceTree, name: str) -> SourceProject:
         hidden_classes=set(
             _HIDING_RULE.findall(_outside_media(_texts(tree, options, "css", "theme")))
         ),
-        has_filters=bool(options.get("filters")),
+        has_filters=bool(options.get("filters") or scripts["pre-render"]),
     )
 
 

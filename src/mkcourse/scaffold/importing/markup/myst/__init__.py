@@ -11,7 +11,7 @@ from mdit_py_plugins.myst_blocks import myst_block_plugin
 from mdit_py_plugins.myst_role.index import myst_role
 
 from mkcourse.findings import Location
-from mkcourse.notebooks.options import TAGS, plain_tag
+from mkcourse.notebooks.options import plain_tag
 from mkcourse.scaffold.importing.markup import common, front_matter, write
 from mkcourse.scaffold.importing.markup.blocks import Block, make_parser
 from mkcourse.scaffold.importing.markup.converter import Converter
@@ -195,10 +195,11 @@ class Myst(Converter):
             ]
         if cell["cell_type"] != "code":
             return [cell]
-        # The tags that we know stay where Jupyter shows them.
-        others = [tag for tag in tags if tag not in TAGS]
+        others = [tag for tag in tags if tag not in cells.KEPT_TAGS]  # those stay in its metadata
+        if "solution" in tags and "remove-cell" not in tags:
+            self.found_solution_mark()
         new = cells.with_options(self, source, metadata | {"tags": others})
-        if is_solution or "solution" in tags:
+        if is_solution:
             self.publish_solutions()
             metadata = metadata | {"tags": list(dict.fromkeys([*tags, "solution"]))}
         added = (

@@ -12,6 +12,7 @@ from mkcourse.scaffold.importing.report import GLUE
 
 # Our tags for these would leave the code in the page's download.
 _OPTION_FOR_TAG = {"remove-input": "echo", "remove-cell": "include"}
+KEPT_TAGS = TAGS - _OPTION_FOR_TAG.keys()
 _TAG_FOR_SETTING = {"remove_code_source": "remove-input", "remove_code_outputs": "remove-output"}
 _GLUE_CALL = re.compile(r"""\b((?:myst_nb\.)?glue)\(\s*(?:name=)?["']([^"'\n]+)["']""")
 _METADATA = (
@@ -68,8 +69,8 @@ def with_options(c: Converter, source: str, metadata: dict[str, Any]) -> str:
     settings = as_mapping(given.get("mystnb") or given.get("render"))
     tags = [plain_tag(str(tag)) for each in (metadata, typed) for tag in as_list(each.get("tags"))]
     tags += [tag for key, tag in _TAG_FOR_SETTING.items() if settings.get(key)]
-    if "solution" in tags:
-        c.publish_solutions()
+    if "solution" in tags and "remove-cell" not in tags:
+        c.found_solution_mark()
 
     options: dict[str, Any] = {}
     figure = as_mapping(settings.get("figure"))
@@ -83,7 +84,7 @@ def with_options(c: Converter, source: str, metadata: dict[str, Any]) -> str:
     described = {"fig-cap": caption, "fig-alt": as_text(get(settings, "image", "alt"))}
     options |= {key: text for key, text in described.items() if text}
     options |= {_OPTION_FOR_TAG[tag]: False for tag in tags if tag in _OPTION_FOR_TAG}
-    if kept := [tag for tag in dict.fromkeys(tags) if tag in TAGS - _OPTION_FOR_TAG.keys()]:
+    if kept := [tag for tag in dict.fromkeys(tags) if tag in KEPT_TAGS]:
         options["tags"] = kept
     options |= {k: v for k, v in typed.items() if k not in ("label", "name", "caption", "tags")}
     c.note_unused("cell", [tag for tag in tags if tag not in TAGS and tag != "output-scroll"])

@@ -30,7 +30,8 @@ def literal_include(c: Converter, d: Directive) -> str:
     language = d.text("language", "lang", "code") or {"py": "python", "txt": ""}.get(suffix, suffix)
     if not (path := includes.find_file(c, d.argument)):
         return includes.missing(d.argument)
-    if not d.options.keys() & {*_CUTS, "pyobject"}:
+    is_copied = path in c.course.tree.files and not c.course.page_at(path)
+    if is_copied and not d.options.keys() & {*_CUTS, "pyobject"}:
         return _shown(c, d, language, includes.snippet(c, path))
     c.note(INLINED, d.argument)
     return _shown(c, d, language, write.trimmed(_cut(c.course.tree.read(path), d)))

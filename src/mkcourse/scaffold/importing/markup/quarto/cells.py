@@ -125,8 +125,8 @@ def with_options(c: Converter, source: str, header: str = "") -> str:
         c.page.cell_labels[anchor] = code
         for number in range(1, parts + 1):
             c.course.labels.add(f"{anchor}-{number}", Target(c.page, anchor, kind, title))
-    if "solution" in as_list(options.get("tags")):
-        c.publish_solutions()
+    if "solution" in as_list(options.get("tags")) and options.get("include") is not False:
+        c.found_solution_mark()
 
     idle = [key for key in options if key not in (*OPTIONS, *CELL_DEFAULTS, "message")]
     c.note_unused("cell", [key for key in idle if key not in _OF_AN_EDITOR])

@@ -106,7 +106,7 @@ class Deck(Quarto):
         )
         date = front_matter.date(self, self.meta)
         opening = title and write.paragraphs(f"<!-- layout: title -->\n# {title}", subtitle, date)
-        self.has_heading = True
+        self.has_title = True
         body = self._rows(self.blocks(text, at))
         shown = re.sub(r"(?s)<!--.*?-->|<style.*?</style>|```\{.*?\n```|\$\$.*?\$\$", "", body)
         divider = "---" if opening and shown.strip() else ""

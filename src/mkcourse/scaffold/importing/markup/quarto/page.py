@@ -150,7 +150,7 @@ class Quarto(Converter):
     def notebook_cell(self, cell: dict[str, Any], at: Location) -> list[dict[str, Any]]:
         if cell["cell_type"] == "code":
             if "solution" in as_list(cell["metadata"].get("tags")):
-                self.publish_solutions()
+                self.found_solution_mark()
             return [cell | {"source": cells.with_options(self, cell["source"])}]
         if cell["cell_type"] == "raw" and cell["metadata"].keys() & {"raw_mimetype", "format"}:
             return [cell]
