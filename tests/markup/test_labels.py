@@ -119,6 +119,14 @@ def test_what_is_numbered(render, text, expected):
     assert not any("eqn-num" in formula.html for formula in result.of(Formula))
 
 
+def test_a_caption_takes_the_whole_element_above_it(course):
+    grid = "<div markdown>\n\n<div>\n\nOne\n\n</div>\n\nTwo\n\n</div>"
+    course.write({"docs/a.md": f"Before\n\n{grid}\n\n/// figure-caption\nBoth\n///\n"}).build()
+    assert course.article("a").css_first("figure").text().split() == [
+        *("One", "Two", "Figure", "1.", "Both")
+    ]
+
+
 def test_a_pictures_description_is_its_caption(render):
     text = '![A *b* `c` $[0,1)$ [d](e.md)](a.png "T"){#x alt="Other"}'
     (figure,) = render(text).of(Figure)

@@ -143,6 +143,8 @@ class Builder(BlockProcessor):
                 self._add_list(block, parent)
             case "blockquote":
                 self._add_children(block, SubElement(parent, "blockquote"), is_tight=False)
+            case "element":  # held together, so that a caption takes all of it
+                self._add_children(block, SubElement(parent, "div"), is_tight=False)
             case "tab":
                 header = self._scan(block, block.info.strip())
                 self.parser.parseChunk(parent, f"{header}\n    {self._content(block)}")

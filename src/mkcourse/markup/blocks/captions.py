@@ -92,8 +92,26 @@ def with_captions(blocks: Sequence[Block]) -> list[Block]:
                 )
             else:
                 block = replace(block, kind="figure", text=picture[0], info=picture[1])
+        elif caption_line(block) and (start := _element_start(found)) is not None:
+            parts = found[start:]
+            found[start:] = [Block("element", parts[0].start, parts[-1].end, children=parts)]
         found.append(block)
     return found
+
+
+def _element_start(blocks: Sequence[Block]) -> int | None:
+    """Where the HTML element opens that the last block closes, if it has blocks in it."""
+    closing = blocks and blocks[-1].kind == "html" and re.search(r"</(\w+)>\s*\Z", blocks[-1].text)
+    if not closing:
+        return None
+    depth = 0
+    for index in reversed(range(len(blocks))):
+        if blocks[index].kind == "html":
+            slashes = re.findall(rf"<(/?){closing[1]}\b", blocks[index].text)
+            depth += slashes.count("/") - slashes.count("")
+        if depth <= 0:
+            return index if index < len(blocks) - 1 else None
+    return None
 
 
 def picture_caption(scanned: str) -> str | None:
