@@ -18,6 +18,13 @@ def test_a_redirect_needs_a_page_and_an_address_in_the_site(course):
     assert course.set(redirects={"../a.html": "index.md"}).problems() == ["bad-value mkdocs.yml:7"]
 
 
+def test_a_section_named_as_its_first_lesson_is_that_lessons_entry(course):
+    course.write({"docs/a.md": lesson("Trees"), "docs/b.md": lesson("Oaks")})
+    course.configure(nav=["index.md", {"Trees": ["a.md", "b.md"]}]).build()
+    entry = course.html("b").css_first(".course-menu-here")
+    assert [link.text() for link in entry.css("a")] == ["Lesson 1. Trees", "Lesson 2. Oaks"]
+
+
 def test_a_module_has_the_lessons_of_the_section_that_it_opens(course):
     module = page("<!-- roadmap -->", kind="module", title="M")
     course.write({"docs/m/index.md": module, "docs/a.md": lesson("In"), "docs/b.md": lesson("Out")})

@@ -82,7 +82,7 @@ class Tree:
         while first.children:
             first = first.children[0]
         item = Item(source, getattr(first, "url", ""), source.title or "", is_outside=first.is_link)
-        if rest and getattr(rest[0], "is_index", False):
+        if rest and _heads(rest[0], source):
             page = item.index = rest[0]
             rest = rest[1:]
         ours = getattr(page, "course_page", None)
@@ -92,6 +92,13 @@ class Tree:
         self.by_page[id(page)] = item
         item.children = self._read(rest, item)
         return item
+
+
+def _heads(page: Any, section: Any) -> bool:
+    """Whether the section's title leads to it: an index, or a module or lesson of that name."""
+    ours = getattr(page, "course_page", None)
+    is_namesake = ours and ours.kind and section.title == escape(ours.full_title)
+    return bool(is_namesake or getattr(page, "is_index", False))
 
 
 _read_once = lru_cache(maxsize=1)(Tree)

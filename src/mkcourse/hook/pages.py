@@ -105,8 +105,10 @@ def navigation(site: Site, has_page: Callable[[Page], bool]) -> list[Any]:
 
 
 def _section_title(site: Site, entry: NavEntry) -> str:
-    """A section that opens with its folder's index page takes that page's title."""
+    """A section that opens with an index page, or one of its own name, takes that page's title."""
     first = site.course.pages.get(entry.children[0].path)
-    if not first or not first.is_index or not site.privacy.is_listed(first):
+    if not first or not site.privacy.is_listed(first):
+        return entry.title
+    if not first.is_index and not (first.kind and first.title == entry.title):
         return entry.title
     return first.full_title if first.label or not entry.is_typed else entry.title
