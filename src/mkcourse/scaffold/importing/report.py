@@ -58,6 +58,10 @@ UNPUBLISHED = Notice(
     "They are copied as they were, and stay unpublished. To convert one, publish it in the source "
     "and import again.",
 )
+ALL_ENTRIES = Notice(
+    "Lists of all references",
+    "They now show entries that nothing cites, too. `mkcourse check` names each of them.",
+)
 RENAMED = Notice("Pages with a new name", "The home page is `index`, as MkDocs needs.")
 SETTING = Notice(
     "Settings with no equivalent",

@@ -14,7 +14,9 @@ from mkcourse.files import read_text
 from mkcourse.findings import CannotRun, InputError, Location
 from mkcourse.notebooks.reading import NOTEBOOK_MEGABYTES
 from mkcourse.scaffold.importing.report import MISSING_FILE, NOT_COPIED, Report
-from mkcourse.scaffold.other_projects import is_left_behind
+from mkcourse.scaffold.other_projects import PROJECT_FILES, is_left_behind
+
+_REPLACED = (*PROJECT_FILES, "_config.yml")  # mkdocs.yml takes their place
 
 
 class SourceTree:
@@ -29,7 +31,7 @@ class SourceTree:
     def scan(self, outputs: Iterable[str] = ()) -> None:
         """Lists the files. `outputs` are the folders that the project is built into."""
         skipped = {self.file(name) for name in outputs} - {self.file(".")}
-        self.files = list(self._walk(self.root, skipped))
+        self.files = [path for path in self._walk(self.root, skipped) if path not in _REPLACED]
 
     def _walk(self, folder: Path, skipped: set[Path]) -> Iterator[str]:
         for file in sorted(folder.iterdir()):

@@ -16,7 +16,7 @@ from mkcourse.scaffold.importing.markup.spans import (
     split_attributes,
 )
 from mkcourse.scaffold.importing.projects.model import as_text
-from mkcourse.scaffold.importing.report import STYLED
+from mkcourse.scaffold.importing.report import ALL_ENTRIES, STYLED
 from mkcourse.solution_titles import names_a_solution
 
 THEOREMS = {
@@ -258,6 +258,11 @@ def theorem(
     title = kind.capitalize() + (f" ({title})" if title else "")
     anchor = write.anchor(c.label(name, title=title))
     return write.paragraphs(anchor, write.admonition("note", title, body, marker))
+
+
+def full_bibliography(c: Converter) -> str:
+    c.note(ALL_ENTRIES)
+    return r"\full_bibliography"
 
 
 def grid(columns: list[str]) -> str:

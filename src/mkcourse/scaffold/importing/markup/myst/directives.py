@@ -212,7 +212,7 @@ def glossary(c: Converter, d: Directive) -> str:
 def bibliography(c: Converter, d: Directive) -> str:
     d.text("style")
     is_local = "docname" in d.text("filter") or d.name == "footbibliography"
-    return r"\bibliography" if is_local else r"\full_bibliography"
+    return r"\bibliography" if is_local else common.full_bibliography(c)
 
 
 def contents(c: Converter, d: Directive) -> str:

@@ -201,8 +201,8 @@ def notes(c: Converter, d: Div) -> str:
 
 
 def references(c: Converter, d: Div) -> str:
-    own_page = not c.course.project.is_website
-    return write.paragraphs(body_of(c, d), r"\full_bibliography" if own_page else r"\bibliography")
+    listed = r"\bibliography" if c.course.project.is_website else common.full_bibliography(c)
+    return write.paragraphs(body_of(c, d), listed)
 
 
 def unwrapped(c: Converter, d: Div) -> str:
