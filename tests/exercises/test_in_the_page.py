@@ -78,7 +78,9 @@ class Desk:
         return self.tab.get_by_role("button", name=name, exact=True)
 
     def tries(self, button, code, is_told):
-        self.editor.fill(code)
+        # In Firefox, `fill` presses a key for each character, and the editor would indent again.
+        self.editor.press("ControlOrMeta+a")
+        self.editor.evaluate("(_, code) => document.execCommand('insertText', false, code)", code)
         self.button(button).click()
         self.is_told(is_told)
 
@@ -98,6 +100,7 @@ def desk(built, host, tab):
     return Desk(tab, host(built.site))
 
 
+@pytest.mark.firefox
 def test_a_learner_gets_it_wrong_stops_a_loop_and_passes(desk):
     desk.open().has_code(STUB)
     assert desk.asked_for("pyodide|whl|python.json") == []

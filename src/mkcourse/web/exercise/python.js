@@ -20,7 +20,8 @@ class Session {
   async ask(step, job) {
     const { port1, port2 } = new MessageChannel();
     const reply = new Promise((resolve) => {
-      port1.onmessage = ({ data: { result, problem, detail } }) => {
+      port1.onmessage = ({ data: { printed, result, problem, detail } }) => {
+        if (printed !== undefined) return this.onmessage({ printed });
         this.isReady = !problem;
         if (problem) this.end(new PythonFailure(problem, { cause: detail }));
         else resolve(result);

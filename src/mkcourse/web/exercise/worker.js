@@ -71,13 +71,14 @@ const steps = {
     }
   },
 
-  async run({ files, folders, setup, code, checks }) {
+  async run({ files, folders, setup, code, checks }, reply) {
     const { pyodide, run } = await python;
     const read = async ([path, file]) => [path, await get(file)];
     const contents = Object.fromEntries(await Promise.all(Object.entries(files).map(read)));
     const job = pyodide.toPy([contents, folders, setup, code, checks]);
     try {
-      return JSON.parse(run(job, (printed) => postMessage({ printed })));
+      // By the same port as the result, which in Firefox would otherwise overtake it.
+      return JSON.parse(run(job, (printed) => reply.postMessage({ printed })));
     } finally {
       job.destroy();
     }
@@ -86,7 +87,7 @@ const steps = {
 
 globalThis.onmessage = async ({ data: { step, job }, ports: [reply] }) => {
   try {
-    reply.postMessage({ result: await Promise.race([failed.promise, steps[step](job)]) });
+    reply.postMessage({ result: await Promise.race([failed.promise, steps[step](job, reply)]) });
   } catch (error) {
     const problem = step === "run" ? "crashed" : "cannot_start";
     reply.postMessage({
