@@ -255,8 +255,7 @@ def test_an_instructors_book_of_one_module_on_letter_paper(course):
     assert book.name == "pdf/book-parts-instructor.pdf" and "Instructor’s edition" in book.texts[0]
     assert list(book.reader.pages[0].mediabox) == [0, 0, 612, 792]
     assert (
-        f"Solution 1: p. {book.page_of('quagmire')}"
-        in book.texts[book.page_of("Roots feed") - 1]
+        f"Solution 1: p. {book.page_of('quagmire')}" in book.texts[book.page_of("Roots feed") - 1]
     )
     assert "Not published" in book.text and "On yews" in book.text
     assert "Xylem" not in book.text and "Start0z" not in book.text

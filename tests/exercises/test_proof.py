@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses import cell, exercise, line_of, notebook
-from mkcourse.exercises.finding import find_exercises
+from mkcourse.exercises.discovery import find_exercises
 from mkcourse.notebooks.reading import parse_ipynb
 
 DOUBLE = "def double(x):\n    ### BEGIN SOLUTION\n    return {}\n    ### END SOLUTION"

@@ -17,7 +17,7 @@ from mkcourse.course.includes import expand_includes
 from mkcourse.course.project import Project
 from mkcourse.course.prose_regions import with_solution_blocks
 from mkcourse.course.source import PageSource, SourceSpan
-from mkcourse.exercises.finding import find_exercises
+from mkcourse.exercises.discovery import find_exercises
 from mkcourse.exercises.model import Exercise
 from mkcourse.exercises.proof import proof_findings
 from mkcourse.findings import Finding, Location

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from mkcourse.cache import digest
-from mkcourse.exercises.finding import find_exercises
+from mkcourse.exercises.discovery import find_exercises
 from mkcourse.exercises.proof import trial_code
 from mkcourse.findings import Location
 from mkcourse.notebooks.display.probes import probe_for

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from mkcourse.exercises.finding import unchecked_blocks
+from mkcourse.exercises.discovery import unchecked_blocks
 from mkcourse.exercises.model import Code, Exercise
 from mkcourse.exercises.runner import Failure
 from mkcourse.findings import Finding, Rule

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from mkcourse.exercises.finding import is_check
+from mkcourse.exercises.discovery import is_check
 from mkcourse.exercises.model import Exercise
 from mkcourse.notebooks.model import Cell
 from mkcourse.solution_regions import boundary, learner_code
