@@ -74,3 +74,13 @@ def test_without_a_browser_the_build_stops_at_the_setting(course, monkeypatch):
     assert course.problems() == []
     course.set(pdf_downloads=False).build()
     assert not course.html().css("a[download]")
+
+
+def test_another_hosts_picture_is_never_stale_and_a_missing_one_is_a_warning(course, host):
+    folder = course.write({"far/p.svg": PICTURE.format("Hazel")}).root / "far"
+    url = f"{host(folder)}p.svg"
+    course.write({"docs/m/a.md": lesson("A", f"![A nut]({url})")}).build()
+    assert "Hazel" in text_of(course.site / "course-book.pdf")
+    (folder / "p.svg").unlink()
+    assert f"The book lacks the picture {url}" in course.run("mkdocs", "build").output
+    assert "[A nut]" in text_of(course.site / "course-book.pdf")

@@ -11,6 +11,7 @@ from pypdfium2 import PdfDocument
 from courses import Course, lesson, page
 
 INSTRUCTOR = {"MKCOURSE_AUDIENCE": "instructor"}
+ROOMS = (16, 20, 24)
 MM = 72 / 25.4
 SITE = "https://example.org/trees/"
 BIB = "".join(
@@ -93,6 +94,9 @@ def many_sections():
         text += f"## Head{n}z\n\nStart{n}z {filler}\n\n"
         if n % 2:
             text += f"![Box](box{n}.svg)\n/// caption\nCaption{n}z\n///\n\n"
+    for room in ROOMS:  # in mm, below which the page ends
+        text += f'<div style="break-before: page; height: {245 - room}mm"></div>\n\n'
+        text += f"### Above{room}z\n\n```\nBelow{room}z\n" + "line\n" * 20 + "```\n\n"
     return text
 
 
@@ -241,6 +245,8 @@ def test_nothing_is_cut_off(book):
 def test_no_heading_or_caption_is_stranded(book):
     for n in range(40):
         assert book.page_of(f"Head{n}z") == book.page_of(f"Start{n}z")
+    for room in ROOMS:
+        assert book.page_of(f"Above{room}z") == book.page_of(f"Below{room}z")
     for n in range(1, 40, 2):
         assert book.page_of(f"Box{n}z") == book.page_of(f"Caption{n}z")
 

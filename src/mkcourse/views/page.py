@@ -38,7 +38,7 @@ def write_page(site: Site, page: Page) -> WebPage:
     if page.kind == "deck":
         html, meta = deck.write_deck(site, page, DIRECTIVES), {"template": deck.TEMPLATE, **meta}
     else:
-        html = header(writer, up_next=_up_next(writer)) + book_offer(writer) + week_days(writer)
+        html = header(writer, up_next=book_offer(writer) + _up_next(writer)) + week_days(writer)
         html += writer.body() + foot(writer)
         html += writer.render("learner/page_wide.html", html=html)
     return WebPage(
