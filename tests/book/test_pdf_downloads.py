@@ -76,11 +76,13 @@ def test_without_a_browser_the_build_stops_at_the_setting(course, monkeypatch):
     assert not course.html().css("a[download]")
 
 
-def test_another_hosts_picture_is_never_stale_and_a_missing_one_is_a_warning(course, host):
-    folder = course.write({"far/p.svg": PICTURE.format("Hazel")}).root / "far"
-    url = f"{host(folder)}p.svg"
-    course.write({"docs/m/a.md": lesson("A", f"![A nut]({url})")}).build()
-    assert "Hazel" in text_of(course.site / "course-book.pdf")
-    (folder / "p.svg").unlink()
+def test_a_missing_picture_of_another_host_is_a_warning_and_is_not_cached(
+    course, host, monkeypatch
+):
+    url = f"{host(course.root)}gone.svg"
+    (course.root / "docs/m/talk.md").unlink()
+    course.write({"docs/m/a.md": lesson("A", f"![A nut]({url})")})
     assert f"The book lacks the picture {url}" in course.run("mkdocs", "build").output
     assert "[A nut]" in text_of(course.site / "course-book.pdf")
+    monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
+    assert "needs Playwright" in course.run("mkdocs", "build").output
