@@ -22,9 +22,7 @@ def pdf_downloads(site: Site, only: str = "") -> Iterator[tuple[str, Printed]]:
     """
     decks = site.derived(deck_pdfs)
     makers = {uri: partial(_deck, page=page) for page, uri in decks.items()}
-    if (
-        site.settings.pdf_downloads
-    ):  # even before any chapter is released, for a page may link to it
+    if site.settings.pdf_downloads:  # even with no chapter yet, since a page may link to it
         makers[BOOK_PDF] = partial(_book)
     with viewer(site.handed_out, online=True) as chromium:
         for uri, make in makers.items():

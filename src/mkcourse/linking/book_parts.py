@@ -124,7 +124,7 @@ def _is_only_a_view(site: Site, page: Page) -> bool:
 
 def _section_parts(site: Site) -> dict[Page, Part]:
     """For each page in a top-level section of the navigation, that section's part."""
-    found = {}
+    found: dict[Page, Part] = {}
     for section in (entry for entry in site.course.outline if entry.children):
         pages = [site.course.pages[entry.path] for entry in page_entries(section.children)]
         index = [page for page in pages[:1] if page.is_index and site.privacy.is_shown(page)]

@@ -39,13 +39,11 @@ def for_paper(html: str, pieces: Any, level: int) -> LexborNode:
 def _show_all_tabs(root: LexborNode, pieces: Any) -> None:
     """In either of PyMdown's two forms, the innermost first."""
     for tabs in reversed(root.css(".tabbed-set")):
-        children = list(tabs.iter())
-        for child in list(children):
-            if "tabbed-labels" in classes(child) or "tabbed-alternate" in classes(tabs):
-                children += child.iter()
-        is_block = "tabbed-block" if "tabbed-alternate" in classes(tabs) else "tabbed-content"
+        children, block_class = list(tabs.iter()), "tabbed-content"
+        if "tabbed-alternate" in classes(tabs):  # one holder for the labels, one for the blocks
+            children, block_class = [c for each in children for c in each.iter()], "tabbed-block"
         labels = [child for child in children if child.tag == "label"]
-        blocks = [child for child in children if is_block in classes(child)]
+        blocks = [child for child in children if block_class in classes(child)]
         shown = (
             pieces.tab(label.attrs.get("for"), inside(label), inside(block))
             for label, block in zip(labels, blocks, strict=False)
