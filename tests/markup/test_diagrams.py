@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_the_build_draws_a_diagram_and_publishes_no_library(course, typed):
     assert [label.text() for label in first.css("text")] == ["Sow & wait", "Grown?"]
     assert first.id != second.id
     assert not course.article("a").css("pre.mermaid")  # for which the theme would fetch Mermaid
-    assert not [name for name in course.published() if "mermaid" in name]
+    assert not [name for name in course.published() if re.search("mermaid|scripts/chart", name)]
     assert not course.html().css("link[href$='outputs.css']")
 
 

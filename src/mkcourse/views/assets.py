@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from mkcourse.linking.exercises import runs_exercises
 from mkcourse.linking.site import Site
+from mkcourse.notebooks.display.chart_libraries import CHART_LIBRARIES
 from mkcourse.views.writers.base import Writer
 from mkcourse.web.templating import FOLDER
 
@@ -34,8 +35,9 @@ _OCCASIONAL_STYLES = {
     "zoom": ("<course-zoom",),
 }
 
-# The large folders of `web/vendor`, each with whether a site uses it. Only then is it published.
+# Names in `web/vendor` and `web/scripts`, each with whether a site uses it, and so gets it.
 OPTIONAL: Mapping[str, Callable[[Site], bool]] = {
+    "chart": lambda site: any(uri.startswith(CHART_LIBRARIES) for uri in site.figures),
     "codemirror": runs_exercises,
     "pyodide": runs_exercises,
 }
@@ -44,26 +46,30 @@ OPTIONAL: Mapping[str, Callable[[Site], bool]] = {
 @cache
 def asset_files() -> Mapping[str, Path | bytes]:
     """Our asset files, or their bytes, by path in the site. Every course gets the same."""
-    left_out = {*OPTIONAL, *_NOT_COPIED}
-    vendored = [each for each in (FOLDER / "vendor").iterdir() if each.name not in left_out]
+    parts = (each for each in _parts() if each.stem not in {*OPTIONAL, *_NOT_COPIED})
     sheets = {STYLE_SHEET: "styles", DECK_STYLE_SHEET: "styles/deck"}
     sheets |= {f"{ASSETS_FOLDER}/{name}.css": f"styles/{name}" for name in _OCCASIONAL_STYLES}
     joined = {uri: concatenated(folder) for uri, folder in sheets.items()}
-    return {**files_in(FOLDER / "scripts", *vendored), **joined}
+    return {**files_in(*parts), **joined}
 
 
 def optional_files(site: Site) -> Mapping[str, Path]:
     """The files of the optional libraries that this site uses, by path in the site."""
-    return files_in(*(FOLDER / "vendor" / name for name, uses in OPTIONAL.items() if uses(site)))
+    used = {name for name, uses in OPTIONAL.items() if uses(site)}
+    return files_in(*(each for each in _parts() if each.stem in used))
 
 
 def optional_file_at(site: Site, uri: str) -> Path | None:
-    is_vendored = uri.startswith(f"{ASSETS_FOLDER}/vendor/")
-    return site.derived(optional_files).get(uri) if is_vendored else None
+    may_be = uri.startswith((f"{ASSETS_FOLDER}/vendor/", f"{ASSETS_FOLDER}/scripts/"))
+    return site.derived(optional_files).get(uri) if may_be else None
 
 
-def files_in(*folders: Path) -> dict[str, Path]:
-    files = (file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file())
+def _parts() -> list[Path]:
+    return [each for name in ("scripts", "vendor") for each in sorted((FOLDER / name).iterdir())]
+
+
+def files_in(*paths: Path) -> dict[str, Path]:
+    files = (each for path in paths for each in [path, *sorted(path.rglob("*"))] if each.is_file())
     return {_uri(file): file for file in files if file.name not in _NOT_COPIED}
 
 

@@ -90,7 +90,7 @@ bk.show(plot)
 #| include: false
 #| label: bundle
 alt.renderers.enable("mimetype")
-alt.Chart(trees).mark_point()
+alt.Chart("trees.csv").mark_bar().encode(x="age:O", y="height:Q")
 ```
 """
 TABS = '## Tabs\n\n=== "A"\n    Ash\n\n=== "B"\n    Birch'
@@ -101,6 +101,7 @@ SLIDES = "\n\n---\n\n".join(["# Start", *["## Wait"] * 3, "## Chart\n\n![[a#plot
 def built(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("outputs") / "course")
     deck = page(SLIDES, kind="deck", title="Deck")
+    course.write({"docs/trees.csv": "age,height\n1,3\n2,5\n", "docs/b.md": "![[a#bundle]]"})
     return course.write({"docs/a.md": f"# Outputs\n{CODE}", "docs/d.md": deck}).build()
 
 
@@ -166,6 +167,13 @@ def test_charts_load_when_near_follow_the_theme_and_fit_a_phone(visit, tab):
         assert shades.getextrema()[1] > 130  # its text
     tab.get_by_text("Folded").click()
     tab.frame_locator("details iframe").get_by_text("As on Colab").wait_for()
+
+
+@pytest.mark.firefox
+def test_a_chart_reads_a_data_file_of_the_course(built, host, tab):
+    tab.goto(host(built.site) + "b/")
+    bars = tab.wait_for_selector("course-chart[ready] iframe").content_frame()
+    assert bars.locator(".mark-rect path").count() == 2
 
 
 def test_charts_print_though_they_were_never_scrolled_to(visit, tab):

@@ -40,7 +40,7 @@ def read_html(html: str) -> Html:
     _plain_data_frames(body)
     scripts = body.css("script")
     charts = tuple(filter(None, (chart_in_script(each.text()) for each in scripts)))
-    if not charts and SETS_UP.search(html):
+    if not charts and SETS_UP.search(html) and not body.css("div[id], table, iframe"):
         return Html()
     read = Html("", charts, lost_scripts=not charts and any(map(_needs_more, scripts)))
     if charts or read.lost_scripts:

@@ -11,7 +11,7 @@ const LIBRARIES = { plotly: drawPlotly, vega: drawVega, bokeh: drawBokeh };
 const ON_A_SLIDE = "course-deck:not([data-view=handout]) .slide";
 const SLIDE_ZOOM = 1.6; // a chart's text is 12 px high, and a slide's small print 19
 const PAPER_WIDTH = 580; // fits A4 and Letter, inside a box too
-const SMALLEST_SCALE = 0.6; // a chart that is still too wide then scrolls
+const SMALLEST_SCALE = 0.55; // a chart that is still too wide then scrolls
 
 const charts = () => [...document.querySelectorAll("course-chart")];
 let isPrinting = false;

@@ -7,7 +7,11 @@ export async function drawBokeh(window, holder, room) {
   const document = Bokeh.require("document").Document.from_json(window.JSON.parse(window.chart));
   const models = [...document.all_models];
   const background = models.find((model) => model.border_fill_color)?.border_fill_color;
-  const change = recolouring(room.palette, background);
+  // Its tooltips, inputs and tables are white in any theme, so a chart with widgets stays on white.
+  const staysWhite = Boolean(Bokeh.Widgets) && room.palette.isDark;
+  Object.assign(holder.style, { color: "black", colorScheme: "light" });
+  if (staysWhite) holder.style.background = "white";
+  const change = staysWhite ? (colour) => colour : recolouring(room.palette, background);
   for (const model of models) {
     for (const { attr } of Object.values(model.properties)) {
       const colour = attr.endsWith("_color") ? model[attr] : undefined;
@@ -20,12 +24,12 @@ export async function drawBokeh(window, holder, room) {
   }
 
   const [root] = document.roots();
-  if (root instanceof Bokeh.require("models/plots/plot").Plot) {
-    const width = Math.min(root.width ?? room.width, room.width);
-    root.height =
-      room.height ?? Math.max(Math.min(root.height, 320), (root.height * width) / root.width);
-    root.height = Math.round(root.height);
-    root.width = room.height ? room.width : width;
+  if (/both|height/.test(root.sizing_mode)) holder.style.height = `${room.height ?? 450}px`;
+  if (root instanceof Bokeh.require("models/plots/plot").Plot && root.width && root.height) {
+    const width = room.height ? room.width : Math.min(root.width, room.width);
+    const scaled = Math.round((root.height * width) / root.width);
+    root.height = room.height ?? Math.max(Math.min(root.height, 320), scaled);
+    root.width = width;
   }
   for (const model of models) {
     if (model.type === "Toolbar") {

@@ -1,7 +1,8 @@
 // A chart is drawn in a frame of its own. There the site's styles do not reach it, no other host
 // can be asked for anything, and the pointer's place is right on a slide, which is scaled.
 
-const POLICY = "default-src 'self' file: data: blob: 'unsafe-inline' 'unsafe-eval'";
+// In Firefox, 'self' does not stand for the site in a frame that has no address.
+const POLICY = `default-src ${new URL(import.meta.url).origin} file: data: blob: 'unsafe-inline' 'unsafe-eval'`;
 const DOCUMENT = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <style>html { overflow: hidden; font: 13px system-ui, sans-serif; print-color-adjust: exact }
 body { margin: 0 }</style><body>`;

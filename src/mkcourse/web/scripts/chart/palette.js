@@ -3,6 +3,7 @@
 const FOR_PAPER = { ink: "#000000", paper: "#ffffff", isDark: false };
 const GREY = 0.25; // the widest spread of red, green and blue that a grey may have
 const DIM = 0.3; // a colour darker than this is hard to see on a dark page
+const DATA = ["datasets", "values", "transform", "params", "customdata"]; // "white" is a word there
 const pen = document.createElement("canvas").getContext("2d");
 
 export function paletteOf(element, isForPaper) {
@@ -40,6 +41,7 @@ export function recolouring(palette, background) {
 /** Replaces, in place, each string whose key and holder `isColour` accepts. */
 export function recolour(holder, isColour, change, key = "") {
   for (const [name, value] of Object.entries(holder)) {
+    if (DATA.includes(name)) continue;
     const own = Array.isArray(holder) ? key : name;
     if (typeof value === "string" && isColour(own, holder, key)) holder[name] = change(value);
     else if (value && typeof value === "object" && !Number.isFinite(value[0])) {

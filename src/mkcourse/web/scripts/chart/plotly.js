@@ -19,7 +19,7 @@ export async function drawPlotly(window, holder, room) {
     font: { color: "#444", ...template.font },
     margin: {
       l: isNarrow ? 10 : 50,
-      r: 10,
+      r: 20,
       b: 50,
       t: layout.title?.text ? 60 : 30,
       ...template.margin,

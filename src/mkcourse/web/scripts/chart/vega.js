@@ -17,12 +17,10 @@ const DEFAULTS = JSON.stringify({
 export async function drawVega(window, holder, room) {
   const [spec, config] = [window.chart, DEFAULTS].map((text) => window.JSON.parse(text));
   const change = recolouring(room.palette, spec.background ?? spec.config?.background);
-  const { datasets, data, ...looks } = spec;
   // A colour that depends on the data was chosen against the marks behind it.
   const isColour = (key, holder, outer) =>
     COLOUR.test(key) || (key === "value" && COLOUR.test(outer) && !holder.condition);
-  recolour([looks, config], isColour, change);
-  Object.assign(spec, looks);
+  recolour([spec, config], isColour, change);
 
   const loader = window.vega.loader();
   const load = loader.load.bind(loader);
