@@ -39,7 +39,7 @@ MYST = {
         "´´´{python}\n#| label: f-1\n#| fig-cap: 'A: b'\nf()\n´´´"
     ),
     "{eval}´x + 1´": "´{python} x + 1´",
-    "´´´{code-block} c\n:caption: main.c\n:linenos:\nint x;\n´´´": (
+    ":::{code-block} c\n:caption: ´main.c´\n:linenos:\nint x;\n:::": (
         '´´´c title="main.c" linenums="1"\nint x;\n´´´'
     ),
     "´´´{math}\n:label: e\na &= b\n´´´\n\n{eq}´e´ [](e)": (
@@ -69,6 +69,7 @@ MYST = {
     "{eq}´eq:far´ [x](b.html#a-part) {term}´big word´": (
         "\\eqref{b#eq-far} [x](b.md#part) [[b#term-Big-word|big word]]"
     ),
+    "[x](b.html#equation-eq-far) [y](nothing)": "[x](b.md#eq-far) y",
     "[x][1]\n\n[1]: b.html": "[x][1]\n\n[1]: b.md",
     "{cite}´a,b´ {cite:t}´a´ {cite:p}´{see}a{p. 3}´": "[@a; @b] @a [see @a, p. 3]",
     "(here)=\nText": '<a id="here"></a>\n\nText',
@@ -109,6 +110,10 @@ QUARTO = {
     ),
     "´´´{python}\n#| code-fold:  true\n\nx\n´´´": "´´´{python}\n#| code-fold:  true\n\nx\n´´´",
     '´´´{.c filename="m.c"}\nint x;\n´´´': '´´´c title="m.c"\nint x;\n´´´',
+    "´´´{r}\n#| messages: false\n#| fig-cap: A\n#| fig-subcap: [B]\nx\n´´´": (
+        "´´´{r}\n#| fig-cap: A (a) B\nx\n´´´"
+    ),
+    "::: list-table\n- - a\n\n- - b\n:::": "| a |\n| --- |\n| b |",
     "´´´{mermaid}\ngraph LR\n´´´": "´´´mermaid\ngraph LR\n´´´",
     "´´´{=html}\n<b>x</b>\n´´´": "<b>x</b>",
     "´r 1 + 1´ H~2~O 2^10^ [x]{.underline}": "´{r} 1 + 1´ H<sub>2</sub>O 2<sup>10</sup> <u>x</u>",
@@ -137,9 +142,12 @@ def test_quarto(imported, source):
 
 
 def test_what_only_mystmd_has(imported):
-    source = ":::{tip .dropdown #t} Title\nSo.\n:::\n\n@far, @key and [](#t)"
+    source = (
+        ":::{tip .dropdown #t} Title\nSo.\n:::\n\n@far, @key and [](#t) [@far] @10.1/x ![](#part)"
+    )
     assert imported.pages("myst", source, ticked(OTHER_MYST)).body() == (
-        '<a id="t"></a>\n\n??? tip "Title"\n\n    So.\n\n[[b|Second]], @key and [[#t|Title]]'
+        '<a id="t"></a>\n\n??? tip "Title"\n\n    So.\n\n[[b|Second]], @key and [[#t|Title]] '
+        "[[b|Second]] [doi:10.1/x](https://doi.org/10.1/x) [[b#part]]"
     )
 
 

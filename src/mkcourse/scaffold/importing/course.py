@@ -43,6 +43,7 @@ class Labels:
     def __init__(self) -> None:
         self._labels: dict[str, dict[Page, Target]] = defaultdict(dict)
         self._headings: dict[str, dict[Page, Target]] = defaultdict(dict)
+        self._anchors: dict[str, dict[Page, Target]] = defaultdict(dict)
         self._names: dict[tuple[Page, str], str] = {}
 
     def anchor(self, page: Page, name: str) -> str:
@@ -54,6 +55,7 @@ class Labels:
 
     def add(self, name: str, target: Target) -> None:
         self._labels[name.lower()][target.page] = target
+        self._anchors[_loosely(name)].setdefault(target.page, target)
 
     def add_heading(self, target: Target) -> None:
         self._headings[_loosely(target.title)].setdefault(target.page, target)
@@ -61,6 +63,10 @@ class Labels:
     def find(self, name: str, page: Page) -> Target | None:
         """The label in this page, or else in any."""
         return _nearest(self._labels.get(" ".join(name.lower().split()), {}), page)
+
+    def find_anchor(self, anchor: str, page: Page) -> Target | None:
+        """The label that the source's build made this anchor of."""
+        return self._anchors.get(_loosely(anchor.removeprefix("equation-")), {}).get(page)
 
     def find_heading(self, slug: str, page: Page) -> Target | None:
         return _nearest(self._headings.get(_loosely(slug), {}), page)

@@ -1,7 +1,6 @@
 """What converting either dialect needs: putting new text in place of blocks and spans."""
 
 import re
-import textwrap
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -164,7 +163,7 @@ class Converter(ABC):
         new = self.blocks(body, self.at)
         if new == body and not marker:
             return None
-        return (marker or typed) + write.indent(textwrap.dedent(new)).lstrip(" ")
+        return (marker or typed) + write.indent(new).lstrip(" ")
 
     def label(self, *names: str, kind: str = "", title: str = "") -> str:
         """Gives these labels, and those that are pending, to one thing. Returns its anchor."""

@@ -68,22 +68,30 @@ def _address(c: Converter, target: Target) -> str:
     return path + (f"#{target.anchor}" if target.anchor else "")
 
 
+def _place(c: Converter, path: str) -> str:
+    """A path from the page or, if only that has something there, from the file being included."""
+    places = [beside(file, path) for file in (c.page.source, *c.including[-1:])]
+    return next((p for p in places if c.course.tree.has(p) or c.course.page_at(p)), places[0])
+
+
 def find_address(c: Converter, url: str) -> Target | None:
     """The page, or the place in one, that an address leads to."""
     site = c.course.project.site.get("site_url", "").partition("//")[2].rstrip("/")
     if site and re.match(rf"https?://{re.escape(site)}/", url):
         url = url.partition(site)[2]
-    path, _, fragment = unquote(url).partition("#")
+    path, _, fragment = unquote(re.sub(r"(?<=\.html)\?[^#]*", "", url)).partition("#")
     if _SCHEME.match(url) or not url:
         return None
-    place = beside(c.page.source, path)
+    place = _place(c, path)
     page = c.course.page_at(place) if path else c.page
     if not page or (path and c.course.tree.has(place) and place != page.source):
         return None
     if not (fragment := fragment.removeprefix("/")):
         return page_target(page)
     labels = c.course.labels
-    found = (labels.find(fragment, page), labels.find_heading(fragment, page))
+    found = (
+        find(fragment, page) for find in (labels.find, labels.find_heading, labels.find_anchor)
+    )
     return next((t for t in found if t and t.page is page), Target(page, fragment))
 
 
@@ -94,7 +102,7 @@ def new_address(c: Converter, url: str) -> str:
         return url if is_same else _address(c, target)
     if _SCHEME.match(url) or url.startswith("#"):
         return url
-    path = beside(c.page.source, unquote(url))
+    path = _place(c, unquote(url))
     if not c.course.tree.has(path) and posixpath.splitext(path)[1] in ("", ".*"):
         names = (path.removesuffix(".*") + each for each in (".svg", ".png", ".gif", ".jpg"))
         path = next(filter(c.course.tree.has, names), path)

@@ -66,7 +66,11 @@ def code_span(code: str) -> str:
 
 def code_header(language: str, title: str = "", first_line: str = "", marked: str = "") -> str:
     """What follows the backticks of a block that is only shown."""
-    options = {"title": title.replace('"', "'"), "linenums": first_line, "hl_lines": marked}
+    options = {
+        "title": one_line(title).replace('"', "'").replace("`", ""),
+        "linenums": first_line,
+        "hl_lines": marked,
+    }
     given = [f'{key}="{value}"' for key, value in options.items() if value]
     return " ".join([language or "text" * bool(given), *given])
 

@@ -60,6 +60,8 @@ class Myst(Converter):
             return ""  # its start was in another cell, or there is none
         if not (directive := read_directive(block, self.at)):
             return None
+        if name in ("python", "r") and self.page.source.lower().endswith(".rmd"):
+            directive.name, directive.argument = "code-cell", name
         if name in ("exercise-start", "solution-start"):
             directive.name, opening = name.removesuffix("-start"), block.text
             inside = self.take_until(block, lambda b: header_name(b) == f"{directive.name}-end")
@@ -105,7 +107,8 @@ class Myst(Converter):
         """Only a plain name is looked up: a Jinja expression is code."""
         own = as_mapping(get(self.meta, "myst", "substitutions") or self.meta.get("substitutions"))
         value = get(self.course.project.variables | own, *name.split("."))
-        if value is None or name in self.including:
+        is_misplaced = not is_block and re.match(r"\s*(?:```|:::)", str(value))
+        if value is None or name in self.including or is_misplaced:
             self.note(UNKNOWN, f"{{{{ {name} }}}}")
             return None
         self.including.append(name)

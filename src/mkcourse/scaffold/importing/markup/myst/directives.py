@@ -186,6 +186,7 @@ def for_staff(c: Converter, d: Directive) -> str:
 def index(c: Converter, d: Directive) -> str:
     entry = write.one_line(f"{d.argument}\n{d.body}")
     c.note(INDEX, entry)
+    c.pending += filter(None, [d.label()])
     return write.comment(f"index entry: {entry}")
 
 
@@ -197,7 +198,7 @@ def glossary(c: Converter, d: Directive) -> str:
     for number, line in enumerate(write.trimmed(d.body).split("\n")):
         if line[:1].strip() and line[0] != ":":
             c.at = below(d.at, number)
-            anchor = c.own_label(f"term-{line.strip()}")
+            anchor = c.own_label(f"term-{references.without_links(line.strip())}")
             lines += [""] * (not is_first and bool(lines[-1]))
             line, is_first = f"{line.strip()} {{#{anchor}}}", True
         elif line.strip():

@@ -120,6 +120,11 @@ def _index(c: Converter, content: str) -> str:
     return f"{text}{write.comment(f'index entry: {entry}')}" if text else entry.lstrip("!")
 
 
+def _icon(c: Converter, content: str) -> str:
+    c.note(UNKNOWN, f"the icon {content}")
+    return write.comment(f"icon: {content}")
+
+
 def _in_tag(name: str, **attributes: str) -> Role:
     return lambda c, content: f"{write.tag(name, attributes)}{c.inline(content)}</{name}>"
 
@@ -157,6 +162,7 @@ ROLES: dict[str, Role] = {
     r"strong|guilabel|menuselection|bdg(?:-(?!link|ref)[\w-]+)?": lambda c, content: (
         f"**{content}**"
     ),
+    r"fa[bsr]?|fa-\w+|octicon|material-\w+": _icon,
     r"span": lambda c, content: c.inline(content),
     r"raw-html": lambda c, content: common.html(c, content),
     r"raw[:-](?:la)?tex|raw:typ(?:st)?": lambda c, content: c.hidden(content, "not for HTML"),
@@ -210,6 +216,11 @@ def _special_link(c: Converter, url: str, typed: str) -> str | None:
     if target:
         is_bare = not typed and target.kind == "equation"
         return _equation(c, target, "") if is_bare else _linked(c, target, c.inline(typed))
+    if (
+        re.fullmatch(r"[\w-]+", name)
+        and not c.course.tree.file(beside(c.page.source, name)).exists()
+    ):
+        return references.unresolved(c, name, c.inline(typed))
     if scheme in _SERVICES:
         return write.link(c.inline(typed) or rest, _SERVICES[scheme] + quote(unquote(rest)))
     if scheme in ("xref", "inv"):

@@ -5,6 +5,7 @@ from itertools import cycle
 from string import ascii_lowercase
 from typing import Any
 
+from mkcourse.findings import near_miss
 from mkcourse.notebooks.options import OPTIONS, split_options
 from mkcourse.scaffold.importing.course import Target
 from mkcourse.scaffold.importing.markup import common, includes, write
@@ -131,7 +132,7 @@ def with_options(c: Converter, source: str, header: str = "") -> str:
     idle = [key for key in options if key not in (*OPTIONS, *CELL_DEFAULTS, "message")]
     c.note_unused("cell", [key for key in idle if key not in _OF_AN_EDITOR])
     for key in idle:  # it stays, unless it would be taken for a misspelling of ours
-        if split_options(f"#| {key}: 0", c.at)[2]:
+        if split_options(f"#| {key}: 0", c.at)[2] or near_miss(key, (*CELL_DEFAULTS, "message")):
             del options[key]
     if options == split_options(source, c.at)[0] and source.endswith(code):
         return source

@@ -14,6 +14,7 @@ from mkcourse.scaffold.importing.projects.model import as_text
 from mkcourse.scaffold.importing.source_tree import below
 
 _ROW = "<!-- end of a row -->"
+_LINE_LENGTH, _PICTURE_LINES = 80, 5
 _STEP = "<!-- step -->"
 _DIRECTIVE_FOR_CLASS = {"smaller": "size: small", "center": "valign: center"}
 
@@ -148,7 +149,19 @@ class Deck(Quarto):
             rows[-1] = write.paragraphs(rows[-1], part)
         if len(rows) == 1:
             return rows[0].replace("<!-- row-columns:", "<!-- columns:")
-        return "\n\n===\n\n".join(rows)
+        heights = "/".join(str(_height(row)) for row in rows)
+        return f"<!-- rows: {heights} -->\n\n" + "\n\n===\n\n".join(rows)
+
+
+def _height(row: str) -> int:
+    """Roughly, in lines. Rows would otherwise share the slide equally."""
+    columns = re.sub(r"(?s)<!--.*?-->", "", row).split("|||")
+    width = _LINE_LENGTH // len(columns)
+    return 1 + max(
+        sum(1 + len(line) // width for line in text.split("\n") if line.strip())
+        + _PICTURE_LINES * len(re.findall(r"!\[|<img|```\{", text))
+        for text in columns
+    )
 
 
 def _has_content(text: str) -> bool:
