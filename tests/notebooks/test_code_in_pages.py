@@ -164,7 +164,7 @@ print("**loud**", "words")
 raise SystemExit("never run")
 ```
 
-```{python}
+```{ python }
 #| output: false
 print("un" + "seen")
 ```
@@ -185,7 +185,10 @@ def built(tmp_path_factory):
         "docs/animal.txt": "zebra",
         "marks.txt": "71 Ada",
         "notebooks/helper.py": "STEP = 7\n",
-        "notebooks/n.ipynb": notebook("n = 3", ("markdown", "# N\n\nIt is `{python} n`."), "n = 4"),
+        "notebooks/n.ipynb": notebook(
+            ("markdown", "# N\n\nFirst `{python} 2`."),
+            *("n = 3", ("markdown", "It is `{python} n`."), "n = 4"),
+        ),
     }
     course = Course(tmp_path_factory.mktemp("pages")).write(files).build()
     return course.build(env={"MKCOURSE_AUDIENCE": "instructor"})
@@ -278,6 +281,8 @@ def test_faults_are_reported_at_their_lines(course):
         "d": "```box\ntitle: It is `{python} 1`\n```",
         "e": '```{python}\nx = 1\n--8<-- "code.txt"\n```',
         "f": "```{python}\n#| label: x\n#| hide\n```\n\n```{python}\n#| label: x\n```",
+        "g": "```{python}\n#| label: x\n#| fig-cap: Lost\nx = 1\n```",
+        "h": "```{r}\n#| eval: false\n1\n```\n\n`r 1`",
     }
     course.write({f"docs/{name}.md": f"# A\n\n{text}\n" for name, text in pages.items()})
     assert course.write({"code.txt": "x += 1\nx.nothing\n"}).problems() == [
@@ -290,6 +295,8 @@ def test_faults_are_reported_at_their_lines(course):
         "code-not-run docs/d.md:4",
         "ignored-hiding docs/f.md:5",
         "bad-cell-label docs/f.md:9",
+        "unshown-output docs/g.md:4",
+        "foreign-syntax docs/h.md:8",
     ]
 
 

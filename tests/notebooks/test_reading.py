@@ -92,6 +92,22 @@ def test_options_and_tags(tmp_path):
     assert pickle.loads(pickle.dumps(found)) == found
 
 
+@pytest.mark.parametrize(
+    ("typed", "caption"),
+    [
+        (r'"$\theta \nu$ in \eqref{x}"', r"$\theta \nu$ in \eqref{x}"),
+        (r'"$\\theta \\\\ \sigma$, \"caf\u00e9\""', r'$\theta \\ \sigma$, "café"'),
+        (r"'$\theta \\ x$'", r"$\theta \\ x$"),
+        ("Run #3 of 5  # a comment", "Run #3 of 5"),
+        ("No", "No"),
+        ("1.10", "1.10"),
+    ],
+)
+def test_a_caption_is_the_text_that_was_typed(tmp_path, typed, caption):
+    (cell,) = read(tmp_path, notebook(f"#| fig-cap: {typed}")).cells
+    assert cell.options == {"fig-cap": caption}
+
+
 @pytest.mark.parametrize("start", ["", "#!/usr/bin/env python\n"])
 def test_script_cells_know_their_lines(tmp_path, start):
     found, shift = read(tmp_path, start + SCRIPT, "n.py"), start.count("\n")
@@ -119,6 +135,7 @@ def test_opting_out(tmp_path):
         ("#| label: peak", ("bad-cell-label", 2, 1)),
         ("#| label:", ("bad-cell-label", 2, 1)),
         ("\n#| fig-cap: One: two", ("bad-cell-option", 2, 2)),
+        ("#| label: fig:x\n#| fig-cap: [One, Two]", ("bad-cell-option", 2, 2)),
         ("#| label:x", ("bad-cell-option", 2, 1)),
         ("#| lable: x", ("misspelt-cell-setting", 2, 1)),
         ("#| fig_cap: x", ("misspelt-cell-setting", 2, 1)),

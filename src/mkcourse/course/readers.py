@@ -14,10 +14,12 @@ from mkcourse.files import PAGE_MEGABYTES, read_text
 from mkcourse.findings import Finding, InputError
 from mkcourse.notebooks.display import is_removed
 from mkcourse.notebooks.model import Cell, Notebook
+from mkcourse.notebooks.nested import MAY_HAVE_CODE
 from mkcourse.solution_regions import learner_prose
 
 _OPENING_SENTENCE = re.compile(r"\s*# .*\n\s*\n(?=\w)((?:.+\n?){1,4})(?:\n|\Z)")
 _MAY_BE_PRIVATE = re.compile(r"<!--|<(?:details|div)\b|\n\s*(?:\?\?\?|!!!|///|```|~~~)")
+_DISPLAY_MATH = re.compile(r"\$\$|\\begin\{|\\\[|\\tag")
 
 
 def read_markdown(project: Project, settings: Settings, path: str, uri: str) -> Document:
@@ -75,6 +77,8 @@ def _lead(cells: Sequence[Cell]) -> SourceSpan | None:
         return None
     if not (opening := _OPENING_SENTENCE.match(first.source)):
         return None
+    if _DISPLAY_MATH.search(opening[1]) or MAY_HAVE_CODE.search(opening[1]):
+        return None  # a second copy would be numbered again, and would have no values
     start = first.at(first.source.count("\n", 0, opening.start(1)) + 1)
     prose = learner_prose(opening[1], first.at).text
     return SourceSpan(_MAY_BE_PRIVATE.split(prose)[0], start, "inline")

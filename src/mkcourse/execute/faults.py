@@ -74,7 +74,7 @@ def in_reply(index: int, step: Step, reply: dict[str, Any], root: Path) -> Fault
         frames[FRAMES_SHOWN // 2 : -FRAMES_SHOWN // 2] = ["  …"]
 
     name = reply.get("ename", "Error")
-    value = scrub(unstyle(str(reply.get("evalue", ""))), root)[:MESSAGE_CHARACTERS]
+    value = scrub(unstyle(str(reply.get("evalue", ""))), root)[:MESSAGE_CHARACTERS].rstrip()
     message = "\n".join([f"{name}: {value}".removesuffix(": "), *frames])
     hint = "Fix the cell, or tag it `raises-exception` if the error is the lesson."
     if step.cell.is_inline:

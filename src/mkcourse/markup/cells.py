@@ -15,7 +15,7 @@ from mkcourse.notebooks.nested import LANGUAGE
 
 MISPLACED = Rule("misplaced-value", "error", "An inline value stands where it cannot be shown.")
 
-FENCE_INFO = re.compile(rf"\s*\{{{LANGUAGE}(?::(?P<number>[0-9]{{1,9}})(?= *\}})|[\s,}}])")
+FENCE_INFO = re.compile(rf"\s*\{{ *{LANGUAGE}(?::(?P<number>[0-9]{{1,9}})(?= *\}})|[\s,}}])")
 VALUE = rf"`\{{{LANGUAGE}:[0-9]{{1,9}}\}}[^`]++`"
 _VALUE = re.compile(rf"`\{{{LANGUAGE}:(?P<number>[0-9]{{1,9}})\}}[^`]++`")
 _NUMBER = re.compile(r"[-+]?[0-9.]+")

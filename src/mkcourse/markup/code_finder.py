@@ -20,7 +20,7 @@ from mkcourse.markup.slides.splitting import speaker_notes
 from mkcourse.notebooks.model import ExerciseBlock
 from mkcourse.notebooks.nested import LANGUAGE, NestedCode
 
-_HEADER = re.compile(rf"\s*\{{({LANGUAGE})( *\}}\s*)")
+_HEADER = re.compile(rf"\s*\{{ *({LANGUAGE})( *\}}\s*)")
 _VALUE = re.compile(rf"\{{({LANGUAGE})\}}\s+(\S.*)", re.DOTALL)
 _VERBATIM = re.compile(
     r"""

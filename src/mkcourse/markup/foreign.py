@@ -16,7 +16,7 @@ _INSTEAD = {
     r"doc|ref|numref|eq|prf:ref|any": "Write `[[page]]`, `[[page#label]]` or `\\eqref{label}`.",
     r"term|glossary": "Define terms on a page with `kind: glossary`; their uses are then linked.",
     r"math": "Write the formula between `$` signs, or `$$` to display it.",
-    r"code-cell|ojs|glue.*|eval|embed": _CELL,
+    r"code-cell|ojs|glue.*|eval|embed|i?py(thon|hton|odide)?[23]?|jupyter.*|webr.*": _CELL,
     r"code|code-block|sourcecode|mermaid|dot": "Name the language without braces, as in ```python.",
     r"include|literalinclude": 'Write `--8<-- "path"` on a line of its own.',
     r"figure.*|image|fig-.*": "Write `![Its caption](path){#label}`.",
@@ -62,5 +62,9 @@ def foreign_block(line: str, below: list[str], at: Location) -> Finding:
 
 def _finding(typed: str, name: str, at: Location, otherwise: str) -> Finding:
     hint = next((h for names, h in _INSTEAD.items() if re.fullmatch(names, name)), otherwise)
+    return foreign_syntax(typed, at, hint)
+
+
+def foreign_syntax(typed: str, at: Location, hint: str) -> Finding:
     message = f"`{typed.strip('`~')[:60]}` is Quarto's or MyST's syntax, which is not read here."
     return FOREIGN_SYNTAX.at(at, message, hint)

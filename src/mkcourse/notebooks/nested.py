@@ -17,7 +17,7 @@ LANGUAGE = (
     r"(?i:python|r|julia|bash|octave|matlab|sage|stata|sas|sql|scala|java|kotlin|javascript"
     r"|typescript|ruby|rust|go|haskell|ocaml|scheme|c\+\+|c)"
 )
-MAY_HAVE_CODE = re.compile(rf"[`~] *\{{{LANGUAGE}[\s,}}]")  # a quick first test
+MAY_HAVE_CODE = re.compile(rf"[`~][ \t]*\{{ *{LANGUAGE}[\s,}}]")  # a quick first test
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,8 @@ BAD_LABEL = Rule("bad-cell-label", "error", "A cell's label is no plain name, or
 MISSPELT = Rule("misspelt-cell-setting", "warning", "A cell's option or tag is nearly a known one.")
 MISSPELT_SOLUTION = Rule("misspelt-solution-tag", "error", "A misspelt tag publishes a solution.")
 
-OPTIONS = {"label", "fig-cap", "fig-alt", "tbl-cap", "slider", "slider-label", "tags"}
+TEXT_OPTIONS = {"fig-cap", "fig-alt", "tbl-cap", "slider-label"}
+OPTIONS = {"label", "slider", "tags", *TEXT_OPTIONS}
 TAGS = {
     "solution",
     "check",
@@ -28,7 +29,10 @@ TAGS = {
 FOREIGN = {"fig-align", "fig-scap", "fig-subcap", "tbl-subcap", "hide-code", "remove-code"}
 
 OPTION_LINE = re.compile(r"(?:#|//) ?\| ?(.*)")
-LABEL = re.compile(r"\w[\w-]*")
+LABEL = re.compile(r"\w[\w:-]*")  # a dot would be a dict's key, in an embed
+_UNQUOTED = re.compile(r"[\w-]+: +([^\s\"'|>].*?)(?: +# .*)?")
+_BACKSLASH = re.compile(r'\\\\|\\(?!["\n])')  # escaped already, or not
+_TEX = re.compile(r"\$[^$]+\$|\\+[a-zA-Z]+\{")
 
 
 def plain_tag(tag: str) -> str:
@@ -63,8 +67,11 @@ def split_options(source: str, start: Location) -> tuple[dict[str, Any], str, li
     for index, entry in entries:
         location = Location(start.path, (start.line or 1) + index, start.cell)
         key = re.split(r"[\s:=]", entry[0].strip())[0]
-        parsed = load_mapping("\n".join(entry))
-        if parsed is not None and key in parsed:
+        parsed = (_load_text if key in TEXT_OPTIONS else load_mapping)("\n".join(entry)) or {}
+        if key in TEXT_OPTIONS and isinstance(parsed.get(key), list | dict):
+            hint = "Give each figure a cell of its own, or put the whole text in single quotes."
+            findings.append(BAD_OPTION.at(location, f"The option `{key}` takes one text.", hint))
+        elif key in parsed:
             options[key] = parsed[key]
         elif key in OPTIONS:
             hint = f"Write `#| {key}: text`, with the text in single quotes if it holds `: `."
@@ -73,6 +80,16 @@ def split_options(source: str, start: Location) -> tuple[dict[str, Any], str, li
             message = f"There is no option `{key}`."
             findings.append(MISSPELT.at(location, message, f"Did you mean `{meant}`?"))
     return options, "\n".join(lines[end:]), findings
+
+
+def _load_text(entry: str) -> dict[str, Any] | None:
+    """As YAML, except that `No`, `Run #3` and the TeX of `"$\\theta$"` stay as they were typed."""
+    if re.match(r'[\w-]+:\s+"', entry):
+        entry = _TEX.sub(lambda tex: _BACKSLASH.sub(r"\\\\", tex[0]), entry)
+    parsed = load_mapping(entry)
+    if parsed and (typed := _UNQUOTED.fullmatch(entry.strip())):
+        return {k: v if isinstance(v, list | dict | None) else typed[1] for k, v in parsed.items()}
+    return parsed
 
 
 def load_mapping(text: str) -> dict[str, Any] | None:

@@ -4,7 +4,7 @@ import re
 
 from mkcourse.course.front_matter import MISSPELT_PRIVACY
 from mkcourse.findings import Rule
-from mkcourse.markup.foreign import FOREIGN_SYNTAX, foreign_inline
+from mkcourse.markup.foreign import FOREIGN_SYNTAX, foreign_inline, foreign_syntax
 from mkcourse.markup.scanner import Scanner, syntax
 from mkcourse.markup.unmarked import unmarked_notes, unmarked_solution
 from mkcourse.solution_titles import names_a_solution
@@ -24,6 +24,17 @@ def role_or_shortcode(scanner: Scanner, found: re.Match[str]) -> int:
     at = scanner.location(found.start())
     scanner.context.report(foreign_inline(found[0], found[1] or found[2], at))
     return scanner.hold_text(*found.span())
+
+
+@syntax("`", r"`r [^`\n]{1,200}`(?!`)")
+def knitr_value(scanner: Scanner, found: re.Match[str]) -> None:
+    if scanner.source.derived(_has_r_cells):
+        at, hint = scanner.location(found.start()), f"Write `{{r}}{found[0][2:]} to run it."
+        scanner.context.report(foreign_syntax(found[0], at, hint))
+
+
+def _has_r_cells(text: str) -> bool:
+    return bool(re.search(r"\{ *[rR]:[0-9]", text))  # as `code_finder.py` has numbered them
 
 
 @syntax("(", r"^\(([\w:.-]{1,100})\)= *$")
@@ -72,6 +83,7 @@ def notes_separator(scanner: Scanner, found: re.Match[str]) -> None:
 SYNTAXES = [
     conflict,
     role_or_shortcode,
+    knitr_value,
     target,
     solution_summary,
     solution_element,

@@ -1,6 +1,6 @@
 """Renders a notebook's code cells and outputs as HTML, with their pictures and embeds."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -103,9 +103,18 @@ def display_notebook(
         findings=tuple(
             rule.at(cell.at(line), message, hint)
             for cell, each in pairs
-            for rule, line, message, hint in each.problems
+            for rule, line, message, hint in (*each.problems, *_lost_caption(cell, run))
         ),
     )
+
+
+def _lost_caption(cell: Cell, run: Run) -> Iterator[tuple[Rule, int, str, str]]:
+    has_run = run.state in ("ran", "recorded") and cell.number in run.outputs
+    if has_run and option_text(cell, "fig-cap", "tbl-cap"):
+        outputs = run.outputs[cell.number]
+        if all(MEDIA_TYPE in each.get("data", {}) for each in outputs):  # only a probe's reading
+            hint = "End the cell with its figure or table, or remove the caption."
+            yield UNSHOWN_OUTPUT, 1, "This cell has a caption, but shows nothing.", hint
 
 
 def _cache_key(cell: Cell) -> tuple[object, ...]:
