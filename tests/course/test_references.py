@@ -140,18 +140,36 @@ def test_faults(course):
         "[see eq. (4)](#loss)": ("stale-number", "Write `[[#loss]]`"),
         "[(4)](#loss)": ("stale-number", "Write `[[#loss]]`"),
         "[Theorem 1](b.md#far)": ("stale-number", "Write `[[b#far]]`"),
-        "[Equation (1)](#loss), [[b#far|the lemma behind Theorem 3]], Figure 9": None,
+        r"\eqref{Loss}": ("unknown-label", "Did you mean `loss`?"),
+        "[[#note]]": ("unnamed-target", "Write `[[#note|your words]]`"),
+        "As @Fig-arch shows": ("foreign-syntax", "Write `[[#fig-arch]]`"),
+        r"\begin{theorem} x \end{theorem}": ("bad-math", "Write `!!! theorem"),
+        r"# Proof of \eqref{loss}": ("unnamed-target", "Use words"),
+        "[[#note|A]], [Equation (1)](#loss), [[b#far|the lemma behind Theorem 3]], Figure 9": None,
     }
     targets = (
         "$$ a \\label{loss} $$\n\n\\begin{equation*} b \\label{starred} \\end{equation*}\n\n"
-        "??? solution\n\n    $$ c \\label{secret} $$"
+        "??? solution\n\n    $$ c \\label{secret} $$\n\n!!! note {#note}\n\n    Mind."
     )
     text = "\n".join(lines) + f"\n\n{targets}"
-    course.write({"docs/a.md": text, "docs/b.md": "!!! lemma {#far}\n\n    Far."})
+    course.write({"docs/a.md": text, "docs/b.md": "!!! lemma {#far}\n\n    $$ d $$ {#Loss}"})
     found = {f["line"]: f for f in course.findings() if f["severity"] != "note"}
     assert list(found) == list(range(1, len(lines)))
     for finding, (rule, hint) in zip(found.values(), lines.values(), strict=False):
         assert finding["rule"] == rule and hint in finding["hint"]
+
+
+def test_a_reference_or_an_empty_link_to_a_heading_shows_its_text(course):
+    text = "## Two Words\n\n## Self [[#self]] {#self}\n\n"
+    text += "See [[#Two-Words]], [](#two-words), [](b.md#far), <[](late.md#kept)>."
+    late = lesson("Late", "## Hush {#kept}", release="2099-01-01")
+    course.write({"docs/a.md": text, "docs/b.md": "## Far", "docs/late.md": late}).build()
+    assert "See Two Words, Two Words, Far, <>." in course.text("a")
+
+
+def test_a_notebooks_opening_paragraph_is_numbered_once(course):
+    opening = notebook(("markdown", "# N\n\nLet $$ x \\label{x} $$ be \\eqref{x}."))
+    assert "be (1)." in course.write({"docs/n.ipynb": opening}).build().text("n")
 
 
 def test_a_figure_that_is_not_drawn_yet_is_no_fault(course):

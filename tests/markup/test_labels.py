@@ -26,7 +26,7 @@ from mkcourse.markup.nodes import (
         ('!!! theorem "Theorem 2.1 (Rank)"', ("theorem", "Rank", "", "2.1", True)),
         ('!!! definition "Definition: Rank"', ("definition", "Rank", "", "", True)),
         ('!!! theorem "Theorems of Euler"', ("theorem", "Theorems of Euler", "", "", True)),
-        ('!!! lemma "Type {#a}"', ("lemma", "Type {#a}", "", "", True)),
+        ('!!! lemma "Type `{#a}`"', ("lemma", "Type {#a}", "", "", True)),
         ("!!! example {#a}", ("example", "", "a", "", True)),
         ("!!! remark", ("remark", "", "", "", False)),
         ("??? proof {#a}", ("proof", "", "a", "", False)),
@@ -58,6 +58,24 @@ def test_a_heading_gives_way_to_a_label_but_a_typed_id_does_not(render):
 
 def test_a_label_outside_any_formula_is_an_error(render):
     assert render("## A\n\n\\label{a} and `\\label{b}`").problems == ["stray-label:3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("$$ a $$\n\n{#x}", [3]),
+        ('!!! theorem "A"\n    {#x}\n\n    B\n\n!!! lemma "A {#y}"\n\n    B', [2, 6]),
+        ("Text.\n\nTable: With no table { #x }", [3]),
+        ("`{#x}` \\{#x} {# note #} {#x#} $\\def\\a#1{#1}$\n\n    {#x}\n\n## A {#y}", []),
+    ],
+)
+def test_a_label_that_nothing_takes_is_an_error(render, text, lines):
+    assert render(text).problems == [f"stray-label:{line}" for line in lines]
+
+
+def test_a_tilde_on_either_side_of_a_reference_is_a_space(render):
+    html = render(r"A~\ref{x}~\ref{y}~b, ~~\ref{x}~~").html.replace("{CrossReference}", "1")
+    assert html == "<p>A&nbsp;1&nbsp;1&nbsp;b, <del>1</del></p>"
 
 
 def numbers(result):
@@ -101,6 +119,7 @@ def numbers(result):
         ("![A](a.png)\n\n![B](b.png){width=9 #x}\n\n[![C](c.png){#y}](big.png)", "x=1 y=2"),
         ('![A](a.png){title="a #b"}\n\nSee ![B](b.png){#x}\n\n![C](c) ![D](d){#y}', ""),
         ("a | b\n- | -\nTable: A {#x}\n\nTable: B\n\na | b\n- | -\n\nText.\n\nTable: C", "x=1 =2"),
+        ("![A](a.png)\n{#x}", "x=1"),
         ("a | b\n- | -\n\n: A {#x}\n\n    code\n/// table-caption | #t:y\nB\n///", "x=1 t:y=2"),
         ("![A](a){#x}\n/// caption\nB\n///\n\n![A](a)\n/// caption\nB\n///", "x=1"),
         ("//// caption\n\n!!! lemma {#x}\n\n    ![A](a){#y}\n\nB\n////", "x=1 y=1"),
@@ -127,11 +146,12 @@ def test_a_caption_takes_the_whole_element_above_it(course):
     ]
 
 
-def test_a_pictures_description_is_its_caption(render):
-    text = '![A *b* `c` $[0,1)$ [d](e.md)](a.png "T"){#x alt="Other"}'
+@pytest.mark.parametrize("name", ["alt", "fig-alt"])
+def test_a_pictures_description_is_its_caption(render, name):
+    text = f'![A *b* `c` $[0,1)$ [d](e.md)](a.png "T"){{#x {name}="Other"}}'
     (figure,) = render(text).of(Figure)
     assert plain(figure.caption) == "A b c [0,1) d"
-    assert "<em>" in figure.caption[0] and 'alt="Other"' in figure.content[0]
+    assert "<em>" in figure.caption[0] and ' alt="Other"' in figure.content[0]
 
 
 @pytest.mark.parametrize("opener", ["/// figure-caption | A dog", "/// table-caption\n    id: ["])

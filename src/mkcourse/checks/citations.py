@@ -8,12 +8,14 @@ from mkcourse.course.model import Page
 from mkcourse.files import OVER_LIMIT, UNREADABLE
 from mkcourse.findings import Finding, Location, Rule, Vocabulary, closest, did_you_mean
 from mkcourse.linking.site import Site
+from mkcourse.markup.foreign import foreign_syntax
 from mkcourse.markup.nodes import Citation
 
 UNKNOWN_KEY = Rule("unknown-citation", "error", "A cited key is not in the bibliography.")
 NEARLY_A_KEY = Rule("nearly-a-citation", "warning", "A bare `@word` is nearly a key with a year.")
 UNUSED_ENTRY = Rule("unused-entry", "note", "No page cites an entry of the bibliography.")
 
+_QUARTO_LABEL = re.compile(r"(?i:eq|fig|tbl|sec|thm|lem|cor|prp|def|exm|exr|alg)-.+")
 _FIRST_UNSPACED = "\u0e00"  # Thai; Chinese, Japanese and Korean come later in Unicode
 
 
@@ -51,10 +53,12 @@ def keys(site: Site, page: Page) -> Iterator[Finding]:
         for cited in citation.keys:
             if not is_unknown(cited.key):
                 continue
-            if not citation.is_bare or cited is not citation.keys[0]:
+            if _QUARTO_LABEL.fullmatch(cited.key) and citation.is_bare:
+                hint = f"Write `[[#{cited.key[0].lower()}{cited.key[1:]}]]`."
+                yield foreign_syntax(f"@{cited.key}", cited.location, hint)
+            elif not citation.is_bare or cited is not citation.keys[0]:
                 yield unknown(cited.key, cited.location)
-                continue
-            if hint := _bare_key_hint(site, cited.key):
+            elif hint := _bare_key_hint(site, cited.key):
                 message = f"`@{cited.key}` is no key, so it stays as text."
                 yield NEARLY_A_KEY.at(cited.location, message, hint)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mkcourse.checks import Checks
-from mkcourse.checks.labels import label_hint, missing_number
+from mkcourse.checks.labels import label_hint, missing_name, missing_number, numbers_in_title
 from mkcourse.course.documents import Document
 from mkcourse.course.model import Page
 from mkcourse.course.settings import locate_setting
@@ -75,6 +75,7 @@ def references(site: Site, page: Page) -> Iterator[Finding]:
             target = targets_of(site, found[0]).labelled(reference.anchor)
             anchor = target.id if target else reference.anchor
             yield from _check_target(site, page, visibility, found[0], anchor, reference.location)
+            yield from missing_name(site, reference, page)
 
 
 def embeds(site: Site, page: Page) -> Iterator[Finding]:
@@ -85,7 +86,9 @@ def embeds(site: Site, page: Page) -> Iterator[Finding]:
         elif embedded := site.embedded(embed, page):
             is_secret = embedded.visibility not in site.learners_see(notebook)
             if _is_public(site, page, visibility) and (is_secret or notebook.state != "published"):
-                message = f"This would publish `{embed.label}`, which is private in its notebook."
+                message = (
+                    f"This would publish `{embed.label}`, which is private in `{notebook.id}`."
+                )
                 hint = "Embed it in a `??? solution` block."
                 yield PRIVATE_TARGET.at(embed.location, message, hint)
         elif (document := site.documents[notebook.path]).is_read:
@@ -162,4 +165,6 @@ def redirects_to_nothing(site: Site) -> Iterator[Finding]:
             yield BROKEN_LINK.at(at, f"There is no page `{new}` to redirect to.", hint)
 
 
-CHECKS = Checks(page=[addresses, references, embeds], course=[redirects_to_nothing])
+CHECKS = Checks(
+    page=[addresses, references, numbers_in_title, embeds], course=[redirects_to_nothing]
+)

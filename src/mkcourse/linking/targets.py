@@ -66,6 +66,12 @@ class Targets:
         """The equation, figure, table or theorem of this label. A cell's stands for its figure."""
         return self.labels.get(label_id(label)) if label else None
 
+    def heading(self, typed: str) -> Heading | None:
+        """The heading that this anchor leads to, if this build shows it."""
+        target, headings = self.find(typed), self._site.visible_nodes(self._page, Heading)
+        is_shown = self._site.privacy.is_shown(self._page)
+        return next((h for h in headings if is_shown and target and h.id == target.id), None)
+
     def of(self, node: Embed | Numbered) -> Target:
         """An output that is embedded again has a number of its own, but no id.
 

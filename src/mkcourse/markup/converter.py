@@ -87,7 +87,8 @@ class Converter:
         if inline:
             html = html.removeprefix("<p>").removesuffix("</p>")
         labels = [toc.label_headings] if toc else []
-        return self._read(context, html, lines, (*labels, ids.make_ids_unique, *PASSES))
+        passes = (*labels, ids.report_stray_labels, ids.make_ids_unique, *PASSES)
+        return self._read(context, html, lines, passes)
 
     def html(self, context: ParseContext, html: str, lines: Sequence[Line]) -> Markup:
         """Reads finished HTML. Its ids are kept, since its own scripts and styles may name them."""

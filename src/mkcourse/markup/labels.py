@@ -10,6 +10,7 @@ from mkcourse.markup.context import ParseContext
 from mkcourse.markup.nodes import CrossReference, Heading, Node, Numbered, ReferenceForm, anchors_in
 
 REPEATED_LABEL = Rule("repeated-label", "error", "A label is given twice in one page.")
+STRAY_LABEL = Rule("stray-label", "error", "A `\\label` or `{#label}` names nothing.")
 
 ATTRIBUTE = r"\{:?[ \t]*\#(?P<label>[^\s{}]{1,200}+)[^{}\n]{0,200}\}"  # `{#loss}`
 REFERENCE = r"\\(?P<command>(?:eq|auto|[cC])?ref)[ ]*\{(?P<named>[^{}]{0,400}+)\}"  # `\ref{loss}`
@@ -18,7 +19,7 @@ _FORMS: Mapping[str, ReferenceForm] = {"ref": "number", "eqref": "bracketed"}
 
 
 def label_id(typed: str) -> str:
-    """A label as an element's id: as typed, but that LaTeX allows spaces and HTML does not."""
+    """A label as an element's id: with hyphens for spaces, which only LaTeX allows."""
     return "-".join(normalize("NFC", typed).split())
 
 

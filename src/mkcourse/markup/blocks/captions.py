@@ -17,7 +17,7 @@ TABLE_CAPTION = re.compile(r"[Tt]able:[ \t]*")
 _QUARTO_CAPTION = re.compile(r":[ \t]+")
 _TABLE_LABEL = re.compile(rf"{ATTRIBUTE}\s*\Z")
 _ATTRIBUTES = re.compile(
-    r"""(?<=[)\]])[ ]?\{(?P<attributes>(?:"[^"]*+"|[^{}])*+)\}(?=(?:\]\([^()]*+\))?\s*\Z)"""
+    r"""(?<=[)\]])\s?\{(?P<attributes>(?:"[^"]*+"|[^{}])*+)\}(?=(?:\]\([^()]*+\))?\s*\Z)"""
 )
 _ID = re.compile(r""""[^"]*+"|(?<![^\s:])(?:\#(?P<label>\S+)|id=["']?(?P<id>[^\s"']+)["']?)""")
 _PICTURE = re.compile(
@@ -86,10 +86,8 @@ def with_captions(blocks: Sequence[Block]) -> list[Block]:
             block = _table_figure(waiting.pop(), block, caption)
         elif picture := _labelled_picture(block):
             if caption_line(after):
-                block, waiting[-1] = (
-                    replace(block, text=picture[0]),
-                    replace(after, info=picture[1]),
-                )
+                block = replace(block, text=picture[0])
+                waiting[-1] = replace(after, info=picture[1])
             else:
                 block = replace(block, kind="figure", text=picture[0], info=picture[1])
         elif caption_line(block) and (start := _element_start(found)) is not None:
@@ -143,5 +141,6 @@ def _labelled_picture(block: Block) -> tuple[str, str] | None:
     if not (named := next((each for each in _ID.finditer(attributes) if each.lastgroup), None)):
         return None
     others = (attributes[: named.start()] + attributes[named.end() :]).strip(": ")
+    others = re.sub(r"(?<!\S)fig-(?=alt=)", "", others)  # Quarto's name for it
     rest = text[: braces.start()] + (f"{{{others}}}" if others else "") + text[braces.end() :]
     return rest, label_id(named["label"] or named["id"])

@@ -30,6 +30,9 @@ _HINTS = {
     r"^No such environment: (tabular|table)": "Use `array`, or a Markdown table.",
     r"^No such environment: (itemize|enumerate|description)": "Write a Markdown list.",
     r"^No such environment: (tikz|figure|picture)": "Export it as SVG, and show it as a picture.",
+    r"^No such environment: (theorem|lemma|prop|cor|def|proof|remark|example|exercise)": (
+        'Write `!!! theorem "Title" {#label}`, or `proof` and so on, and indent its content.'
+    ),
     r"^No such environment": f"Check its spelling. The math environments are at {_SUPPORTED}.",
     r"^Mismatch: |^Expected & or|got '\\end'|^Expected '\\end'": (
         "Close each `\\begin{…}` with an `\\end{…}` of the same name, after all that opens in it."

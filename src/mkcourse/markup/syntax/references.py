@@ -4,12 +4,9 @@ import re
 from collections.abc import Mapping
 
 from mkcourse.course.kinds import NUMBERED_KINDS
-from mkcourse.findings import Rule
-from mkcourse.markup.labels import REFERENCE, latex_reference
+from mkcourse.markup.labels import REFERENCE, STRAY_LABEL, latex_reference
 from mkcourse.markup.nodes import CrossReference, Embed, Mention, Parts
 from mkcourse.markup.scanner import Scanner, Syntax, syntax
-
-STRAY_LABEL = Rule("stray-label", "error", "A `\\label` stands outside any formula.")
 
 _TARGET = r"""
     \[\[ [ ]* (?![0-9. ]+\]) (?P<name>[./]*\w[^\[\]|\#,\n\\]{0,200})?  # not [[1]] or [[1, 2]]
@@ -42,10 +39,12 @@ def reference(scanner: Scanner, found: re.Match[str]) -> int | None:
 @syntax("\\", REFERENCE)
 def latex(scanner: Scanner, found: re.Match[str]) -> int:
     at, base = scanner.location(found.start()), scanner.context.page_source.path
-    return scanner.hold(*found.span(), node=latex_reference(found, at, base))
+    end = scanner.hold(*found.span(), node=latex_reference(found, at, base))
+    is_tied = scanner.text.startswith("~", end) and not scanner.text.startswith("~~", end)
+    return scanner.replace(end, end + 1, "\xa0") if is_tied else end
 
 
-@syntax("~", rf"~(?={REFERENCE})")
+@syntax("~", rf"(?<!~)~(?={REFERENCE})")
 def tie(scanner: Scanner, found: re.Match[str]) -> int:
     """In `Theorem~\\ref{clt}`, a space at which no line breaks."""
     return scanner.replace(*found.span(), "\xa0")

@@ -45,6 +45,7 @@ class Writer:
         self.html = site.templates.macros("nodes.html")
         self._directives = directives or {}
         self._folder = posixpath.dirname(page.url)
+        self._open_headings: list[nodes.Heading] = []
 
     def write(self, parts: Iterable[str | Node]) -> Markup:
         pieces = (
@@ -170,13 +171,23 @@ class Writer:
         return text if href is None else str(self.html.link(href, node.attributes, text))
 
     def link_text(self, node: nodes.Link) -> Markup:
-        """An empty link to what has a number, `[](#loss)`, reads as a reference does."""
+        """An empty link, `[](#loss)`, reads as the number or heading that it leads to."""
         address = None if node.text else self.site.urls.resolve(node.address)
-        page = address.page if isinstance(address, InternalUrl) else None
-        if isinstance(address, InternalUrl) and page and self.site.privacy.is_listed(page):
-            target = targets_of(self.site, page).labelled(address.anchor)
-            return self._name(page, target, "name") if target else Markup()
-        return self.write(node.text)
+        if not isinstance(address, InternalUrl) or not (page := address.page):
+            return self.write(node.text)
+        target = targets_of(self.site, page).labelled(address.anchor)
+        if target and self.site.privacy.is_listed(page):
+            return self._name(page, target, "name")
+        return Markup() if node.attributes else self._heading_text(page, address.anchor)
+
+    def _heading_text(self, page: Page, anchor: str) -> Markup:
+        heading = targets_of(self.site, page).heading(anchor)
+        if not heading or heading in self._open_headings:  # it may refer to itself
+            return Markup()
+        self._open_headings.append(heading)
+        text = self.write(heading.text)
+        self._open_headings.pop()
+        return text
 
     def _name(self, page: Page, target: Target, form: nodes.ReferenceForm) -> Markup:
         forms = {"name": target.name, "number": target.number, "bracketed": f"({target.number})"}
@@ -191,8 +202,7 @@ class Writer:
         if target := targets_of(self.site, page).labelled(node.anchor):
             return self.link_to(page, text or self._name(page, target, node.form), target.id)
         if not text and not node.name:
-            headings = self.site.visible_nodes(page, nodes.Heading)
-            text = next((self.write(h.text) for h in headings if h.id == node.anchor), text)
+            text = self._heading_text(page, node.anchor)
         return self.link_to(page, text, node.anchor)
 
     def write_embed(self, node: nodes.Embed) -> str:
@@ -208,12 +218,8 @@ class Writer:
         return str(self.html.figure(kind, target.id, target.name, content, caption, code))
 
     def write_figure(self, node: nodes.Figure) -> str:
-        name, content, caption = (
-            self.target(node).name,
-            self.write(node.content),
-            self.write(node.caption),
-        )
-        layout = node.attributes, node.is_caption_above
+        name, layout = self.target(node).name, (node.attributes, node.is_caption_above)
+        content, caption = self.write(node.content), self.write(node.caption)
         return str(self.html.figure(node.kind, self._id(node), name, content, caption, "", *layout))
 
     def write_statement(self, node: nodes.Statement) -> str:
