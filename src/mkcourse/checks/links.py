@@ -106,8 +106,7 @@ def _no_notebook(site: Site, embed: Embed) -> Finding:
 
 def _no_output(embed: Embed, notebook: Page, document: Document) -> Iterator[Finding]:
     labels = [label for cell in document.cells if (label := str(cell.options.get("label", "")))]
-    has_run = document.run.state not in ("waiting", "failed")
-    if not has_run and (embed.label in labels or embed.label.partition(".")[0] in labels):
+    if not document.run.is_complete and embed.label.partition(".")[0] in labels:
         return  # its cell may yet give it
     if embed.label:
         message = f"`{notebook.id}` has no output labelled `{embed.label}`."

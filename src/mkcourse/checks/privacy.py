@@ -16,8 +16,9 @@ from mkcourse.findings import Finding, InputError, Location, Rule
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Embed
+from mkcourse.notebooks.learner_copies import learner_copy
 from mkcourse.notebooks.model import Run
-from mkcourse.notebooks.private_code import distinct_lines, learner_copy, private_code
+from mkcourse.notebooks.private_code import distinct_lines, private_code
 from mkcourse.solution_titles import names_a_solution
 
 NAMED_AS_SOLUTION = Rule(

@@ -53,7 +53,7 @@ def _of_page(site: Site, text: Parts, target: Page, at: Location) -> Iterator[Fi
 
 
 def _of_label(site: Site, text: Parts, page: Page, label: str, at: Location) -> Iterator[Finding]:
-    """The text names the target's kind and a number, or is no more than a name or a number."""
+    """Checks "Equation 4" in a link to an equation, and a whole text such as "(4)" or "Fig. 2"."""
     targets, words = targets_of(site, page), plain(text)
     if not (target := targets.labelled(label)) or not target.number:
         return

@@ -1,4 +1,4 @@
-"""The files that a recorded run depends on, told apart in a way that holds in any clone."""
+"""The files that a recorded run depends on, with digests that are the same in any clone."""
 
 import hashlib
 import os
@@ -60,7 +60,8 @@ class RecordedInputs:
             if (now := fingerprinter.of(("file", name))) == then:
                 continue
             if now == ABSENT:
-                yield from [(name, "is missing")] * (is_inside(name) and name not in ignored)
+                if is_inside(name) and name not in ignored:
+                    yield name, "is missing"
             elif _content(root / name) != then:
                 yield name, "is new" if then == ABSENT else "has changed"
         for folder, names in self.folders.items():
@@ -72,7 +73,7 @@ class RecordedInputs:
                     yield path, "is missing"
 
     def _names_in(self, folder: str, root: Path) -> list[str] | None:
-        """Beside the page, only files like those that were read count: a new lesson does not."""
+        """A folder's entries. In the page's own or one above, only those of a suffix it read."""
         entries = list((root / folder).iterdir()) if (root / folder).is_dir() else []
         if PurePosixPath(self.folder).is_relative_to(folder):
             read = (path for path in map(PurePosixPath, self.files) if str(path.parent) == folder)
@@ -86,7 +87,7 @@ class RecordedInputs:
         )
 
     def _has_own_files(self, entry: Path, root: Path) -> bool:
-        """A clone has no empty folders, and may lack what the run wrote."""
+        """Whether it is or holds a file that the run did not write, and so is in a clone."""
         files = filter(Path.is_file, entry.rglob("*")) if entry.is_dir() else [entry]
         return any(file.relative_to(root).as_posix() not in self._written for file in files)
 
@@ -96,7 +97,7 @@ class RecordedInputs:
 
 
 def _written(found: Dependencies) -> set[str]:
-    """Where writes are not seen, data that changed during the run is taken to be its work."""
+    """The files that the run wrote. If it was untraced, any data that changed meanwhile."""
     unseen = found.disturbed & found.used if found.is_untraced else ()
     return {*found.written, *(name for name in unseen if not name.endswith(".py"))}
 

@@ -138,7 +138,7 @@ def _digest(step: Step) -> str:
 
 
 def _in_lines(output: Output) -> Output:
-    """As in an .ipynb file, which `read_output` undoes."""
+    """Splits its text into lines, as an .ipynb file does. `read_output` joins them."""
     if "text" in output:
         return output | {"text": output["text"].splitlines(keepends=True)}
     data = {
@@ -200,7 +200,7 @@ def _input_changes(
     inputs: RecordedInputs,
     fingerprinter: Fingerprinter,
 ) -> Iterator[tuple[Location, str]]:
-    """Each stands at the first cell that read the file or listed its folder."""
+    """The changed inputs, each at the first cell that read the file or listed its folder."""
     readers = {
         name: cell.at()
         for cell in reversed(cells)

@@ -87,7 +87,7 @@ class Targets:
 
     @cached_property
     def labels(self) -> dict[str, Target]:
-        """What `labelled` finds. Where a page shows an output twice, the label means the first."""
+        """The targets by label. Where a page shows an output twice, the label means the first."""
         cells, embeds = dict[str, Target](), dict[str, Target]()
         for node, target in self._numbered.items():
             if isinstance(node, Figure) and node.cell and target.id:
@@ -101,8 +101,7 @@ class Targets:
         """False while code has yet to draw some, so that their numbers may still change."""
         site, page = self._site, self._page
         notebooks = {page, *(site.notebook_of(embed, page) for embed, _ in site.nodes(page, Embed))}
-        documents = (site.documents[notebook.path] for notebook in notebooks if notebook)
-        return all(each.run.state not in ("waiting", "failed") for each in documents)
+        return all(site.documents[each.path].run.is_complete for each in notebooks if each)
 
     @cached_property
     def names(self) -> Vocabulary:
@@ -145,7 +144,7 @@ class Targets:
         return embedded.source.kind if embedded and embedded.source.kind != "value" else ""
 
     def _is_free_for(self, embed: Embed) -> bool:
-        """Whether its label names nothing else in this page, other than its own cell."""
+        """Whether nothing in this page has its label, apart from the cell that it shows."""
         is_own = self._site.notebook_of(embed, self._page) is self._page
         return is_own or embed.label not in self._rendered.anchors
 

@@ -23,13 +23,13 @@ _TEX_NAMES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\tex
 
 
 def place(context: ParseContext, number: str | None) -> SourceSpan | None:
-    """What the code with this number shows, if there is such code."""
+    """The output of the code with this number, if any. Notes that the page has shown it."""
     context.placed_code.add(int(number or 0))
     return context.page_source.nested.get(int(number or 0))
 
 
 def misplaced_values(context: ParseContext) -> Iterator[Finding]:
-    """Those in text that the scanner passes over."""
+    """Reports the values that ran but were never placed, as in a link's address."""
     message = "An inline value cannot stand in an address or inside a tag of HTML."
     hint = "Have the code give the whole link or element, as `Markdown(…)` or `HTML(…)`."
     source = context.page_source

@@ -66,12 +66,8 @@ def _in_text(lines: Sequence[Line], *, is_deck: bool) -> Iterator[_Found]:
     document = parse(lines)
     private = private_lines(document, lines, lambda line: True, is_deck=is_deck)
     for block, exercise in _blocks(document, lines, None):
-        found: Iterator[_Found] = iter(())
-        if block.kind == "fence":
-            found = _cell(block, lines)
-        elif block.kind in (*_PROSE, *_TITLED):
-            found = _values(block, lines)
-        for index, after, code in found:
+        find = _cell if block.kind == "fence" else _values
+        for index, after, code in find(block, lines):
             code = replace(code, visibility=private.get(index, "public"), exercise=exercise)
             yield _Found(index, after, code)
 
@@ -95,6 +91,8 @@ def _cell(fence: Block, lines: Sequence[Line]) -> Iterator[_Found]:
 
 
 def _values(block: Block, lines: Sequence[Line]) -> Iterator[_Found]:
+    if block.kind not in _PROSE + _TITLED:
+        return
     start, end = block.start, block.start + 1 if block.kind in _TITLED else block.end
     text, index, counted = "\n".join(lines[start:end]) + "\n", start, 0
     for span in _VERBATIM.finditer(text) if "`{" in text else ():

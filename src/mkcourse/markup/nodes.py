@@ -51,7 +51,7 @@ class Numbered(Node):
     is_counted: bool = True
     # In place of the next number: text, a `\\tag`'s formula, or a node whose number it builds on.
     typed_number: Parts = ()
-    parts: int = 0  # how many subfigures or subequations it has
+    part_count: int = 0  # of its subfigures or subequations
 
 
 @dataclass(eq=False, kw_only=True)
@@ -81,8 +81,8 @@ class Figure(Numbered):
 
     def next_part(self) -> Parts:
         """The `typed_number` of its next subfigure."""
-        self.parts += 1
-        return self, f".{self.parts}"
+        self.part_count += 1
+        return self, f".{self.part_count}"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -358,7 +358,7 @@ def _cell_visibility(parts: Parts) -> Visibility | None:
 def walk(
     parts: Parts, visibility: Visibility = "public"
 ) -> Iterator[tuple[str | Node, Visibility]]:
-    """Every part in reading order, with the secrecy of its place."""
+    """Every part in reading order, with its visibility."""
     for part in parts:
         yield part, visibility
         if isinstance(part, Private):

@@ -1,4 +1,4 @@
-"""A manuscript in, a rendered page out: a pure function of it and of the `Dialect`."""
+"""Renders a `PageSource`. The result depends only on that and on the `Dialect`."""
 
 from collections.abc import Callable, Mapping
 from itertools import chain

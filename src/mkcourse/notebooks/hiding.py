@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from mkcourse.findings import Finding, Rule, near_miss
@@ -38,6 +39,12 @@ def quarto_tags(options: Mapping[str, Any]) -> frozenset[str]:
     values = {plain_tag(str(key)): str(value).lower() for key, value in options.items()}
     tags = {tag for key, tag in _TAG_IF_FALSE.items() if values.get(key) == "false"}
     return frozenset(tags | ({"hide-input"} if values.get("code-fold") == "true" else set()))
+
+
+def with_quarto_tags(cell: Cell, defaults: Mapping[str, Any]) -> Cell:
+    """`defaults` has the options under `execute:`, which the cell's own override."""
+    options = {**defaults, **cell.options} if cell.kind == "code" else {}
+    return replace(cell, tags=cell.tags | quarto_tags(options), options=options)
 
 
 def is_code_withheld(cell: Cell) -> bool:

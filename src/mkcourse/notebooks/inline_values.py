@@ -36,7 +36,7 @@ def code_for(cell: Cell) -> str:
 def value_of(cell: Cell, run: Run) -> tuple[Value, list[Finding]]:
     if cell.number in run.outputs and (value := _value(run.outputs[cell.number], cell.language)):
         return value, []
-    if run.state in ("waiting", "failed"):
+    if not run.is_complete:
         return PENDING, []
     if run.state == "saved" or "skip-execution" in cell.tags:
         message = f"`{cell.code}` has no value, since this page's code is not run."

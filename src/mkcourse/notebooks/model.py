@@ -85,6 +85,11 @@ class Run:
     fingerprint: str = ""  # of the outputs
     state: Literal["ran", "recorded", "saved", "failed", "waiting"] = "ran"
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether a cell with no outputs here will never have any."""
+        return self.state not in ("waiting", "failed")
+
 
 def read_output(raw: Output) -> Output:
     """An output as it is saved, with its text as whole strings. Raises `ValueError`."""

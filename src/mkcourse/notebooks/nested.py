@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mkcourse.findings import Finding, Location
-from mkcourse.notebooks.hiding import ignored_hiding
+from mkcourse.notebooks.hiding import ignored_hiding, with_quarto_tags
 from mkcourse.notebooks.model import Cell, ExerciseBlock
 from mkcourse.notebooks.options import TAGS, check_tags, split_options, tags_of
 from mkcourse.notebooks.private_cells import with_visibility
-from mkcourse.notebooks.reading import with_quarto_tags
 
 # A fixed list, so that a page means the same whichever kernels are installed.
 LANGUAGE = (

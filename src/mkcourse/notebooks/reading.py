@@ -10,7 +10,7 @@ from typing import Any
 from mkcourse.cache import Cache, digest
 from mkcourse.files import MEGABYTE, read_text
 from mkcourse.findings import Finding, InputError, Location, Rule
-from mkcourse.notebooks.hiding import ignored_hiding, quarto_tags
+from mkcourse.notebooks.hiding import ignored_hiding, with_quarto_tags
 from mkcourse.notebooks.model import Cell, Notebook, read_output, whole_strings
 from mkcourse.notebooks.options import (
     TAGS,
@@ -178,11 +178,6 @@ def _metadata_keys(
             place = max(text.rfind(f'"{key}":'), 0) or max(text.find(f" {key}:"), 0)
             line = text.count("\n", 0, place) + 1
             yield f"{json.dumps(key)}: {json.dumps(value)}", Location(path, line)
-
-
-def with_quarto_tags(cell: Cell, defaults: Mapping[str, Any]) -> Cell:
-    options = {**defaults, **cell.options} if cell.kind == "code" else {}
-    return replace(cell, tags=cell.tags | quarto_tags(options), options=options)
 
 
 def _paired_suffixes(formats: str) -> frozenset[str]:

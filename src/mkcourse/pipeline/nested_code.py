@@ -17,7 +17,7 @@ from mkcourse.notebooks.reading import with_execute_setting
 
 
 def with_nested_code(document: Document, settings: Settings, cache: Cache) -> Document:
-    """The same document, if it has none."""
+    """The document with that code among its cells, and numbered in its text."""
     if not any(map(_may_have_code, document.page_source.body)):
         return document
     notebook, faults = document.notebook, list[Finding]()
@@ -65,7 +65,7 @@ def _find(
 
 
 def _with_front_matter(document: Document, settings: Settings) -> tuple[Notebook, list[Finding]]:
-    """What a notebook has in its metadata: whether it runs, its cells' options and its kernel."""
+    """Reads whether a page runs, its cells' default options and its kernel."""
     front = document.front
     at = front.locations.get("execute")
     notebook, findings = with_execute_setting(document.notebook, front.given("execute"), at)

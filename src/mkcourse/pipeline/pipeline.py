@@ -15,10 +15,7 @@ from mkcourse.course.listing import list_files
 from mkcourse.course.model import GENERATED, Course
 from mkcourse.course.outline import NavEntry
 from mkcourse.course.project import BOOK_PDF, Project
-from mkcourse.course.readers import (
-    parse_markdown,
-    read_markdown,
-)
+from mkcourse.course.readers import parse_markdown, read_markdown
 from mkcourse.course.settings import read_settings
 from mkcourse.course.words import read_words
 from mkcourse.execute.recordings import unused_recordings

@@ -1,4 +1,4 @@
-"""What `mkcourse record` is asked to run."""
+"""Finds the page or notebook that `mkcourse record` is given."""
 
 from pathlib import Path
 

@@ -9,7 +9,7 @@ from mkcourse.hook.loading import load_site
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import Private
 from mkcourse.markup.unmarked import UNMARKED_SOLUTION
-from mkcourse.notebooks.private_code import learner_copy
+from mkcourse.notebooks.learner_copies import learner_copy
 from mkcourse.scaffold.site_config import SiteConfig
 
 

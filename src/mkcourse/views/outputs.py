@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from mkcourse.course.project import NOTEBOOKS
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES
-from mkcourse.notebooks.private_code import learner_copy
+from mkcourse.notebooks.learner_copies import learner_copy
 from mkcourse.views.assets import asset_files, optional_file_at, optional_files
 from mkcourse.views.downloads.anki import ANKI_DECK, anki_deck, has_anki_deck
 from mkcourse.views.downloads.notebooks import download_at, download_uris

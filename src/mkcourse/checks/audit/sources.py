@@ -13,8 +13,8 @@ from mkcourse.findings import InputError, Location
 from mkcourse.linking.private_text import PrivateText, split_markdown
 from mkcourse.linking.site import Site
 from mkcourse.notebooks.display import is_removed
+from mkcourse.notebooks.learner_copies import learner_copy, learner_text
 from mkcourse.notebooks.model import Cell, Output
-from mkcourse.notebooks.private_code import learner_copy, learner_text
 from mkcourse.notebooks.widgets import SNAPSHOT
 
 _LARGEST_MEGABYTES = 1  # of a withheld file that is read as text

@@ -131,7 +131,7 @@ def _table_figure(table: Block, paragraph: Block, caption: str) -> Block:
 
 
 def _labelled_picture(block: Block) -> tuple[str, str] | None:
-    """The paragraph without the picture's label, and that label."""
+    """The paragraph without the picture's label, and that label, if it has one."""
     text = block.text
     if block.kind != "paragraph" or not text.startswith(("![", "[![")):
         return None

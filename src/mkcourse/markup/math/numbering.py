@@ -58,11 +58,13 @@ class _Row:
 
 
 class _Reader:
+    """Goes through a formula's TeX once, noting its rows and the edits that put slots in it."""
+
     def __init__(self, formula: Formula, base: str) -> None:
         self._formula, self._tex, self._base = formula, formula.tex, base
         self._slots: list[Equation | CrossReference] = []
         self._edits: list[tuple[int, int, str]] = []
-        self._whole = self._row = _Row(0)  # the whole is what no environment gives rows to
+        self._whole = self._row = _Row(0)  # the formula as one row, outside any environment
         self._rows: list[_Row] = []
         self._open: list[str] = []  # environments, and braces as "{" or, around text, "text"
         self._rows_at = 0  # the depth in `_open` of the environment that has the rows
@@ -164,9 +166,8 @@ class _Reader:
         equation = self._equation(offset, label, self._typed_number(row, bool(labels)))
         equation.is_tag, place = True, self._hold(equation)
         if row.tag is None:
-            after_comment = (
-                "\n" if "%" in self._tex[row.start : row.end].rpartition("\n")[2] else ""
-            )
+            last_line = self._tex[row.start : row.end].rpartition("\n")[2]
+            after_comment = "\n" if "%" in last_line else ""
             self._edits.append((row.end, row.end, rf"{after_comment}\tag*{{{place}}}"))
         for other, offset in others:
             self._hold(self._equation(offset, other, (equation,)))
@@ -179,8 +180,8 @@ class _Reader:
             return (row.tag,)
         if not row.group:
             return ()
-        laps, letter = divmod(row.group.parts, len(ascii_lowercase))
-        row.group.parts += 1
+        laps, letter = divmod(row.group.part_count, len(ascii_lowercase))
+        row.group.part_count += 1
         return row.group, ascii_lowercase[letter] * (laps + 1)
 
     def _equation(

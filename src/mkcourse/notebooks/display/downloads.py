@@ -16,8 +16,9 @@ from mkcourse.findings import Location
 from mkcourse.notebooks.display.tags import is_removed
 from mkcourse.notebooks.hiding import is_code_withheld
 from mkcourse.notebooks.imports import HELPERS, imported
+from mkcourse.notebooks.learner_copies import learner_copy
 from mkcourse.notebooks.model import Cell, Notebook, Run
-from mkcourse.notebooks.private_code import learner_copy, public_inputs
+from mkcourse.notebooks.private_code import public_inputs
 
 PYTHON_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 PROSE_CELL = re.compile(rb"# ?%%.*\[(markdown|md|raw)\]")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mkcourse.findings import CannotRun, Location
-from mkcourse.notebooks.private_code import learner_text
+from mkcourse.notebooks.learner_copies import learner_text
 from mkcourse.scaffold.importing.course import Course, Page
 from mkcourse.scaffold.importing.markup import write
 from mkcourse.scaffold.importing.markup.converter import Converter

@@ -14,7 +14,7 @@ from mkcourse.exercises.model import Exercise
 from mkcourse.linking.exercises import needs_of, runnable_on, runs_exercises
 from mkcourse.linking.site import Site
 from mkcourse.linking.urls import LINKED_FILES
-from mkcourse.notebooks.private_code import learner_copy
+from mkcourse.notebooks.learner_copies import learner_copy
 from mkcourse.views.assets import ASSETS_FOLDER, files_in
 from mkcourse.web.templating import FOLDER
 

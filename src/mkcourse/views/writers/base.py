@@ -146,7 +146,7 @@ class Writer:
         return escape(number and f"({number})")
 
     def target(self, node: nodes.Numbered) -> Target:
-        """Its row of the table of targets. It may be quoted from another page."""
+        """Its number and id, from the page where it was typed, which may not be this one."""
         page = self.site.course.pages.get(node.base, self.page)
         return targets_of(self.site, page).of(node)
 
