@@ -28,7 +28,8 @@ def report_stray_labels(fragment: Fragment) -> None:
     for typed in _LABEL.findall(prose.text()):
         line = next((line for line in fragment.lines if typed in line), fragment.lines[0])
         message = f"`{fragment.context.stash.as_typed(typed)}` labels nothing here."
-        fragment.context.report(STRAY_LABEL.at(line.location, message, hint))
+        if not line.lstrip(" \t>").startswith(":::"):  # Quarto's div, which is reported already
+            fragment.context.report(STRAY_LABEL.at(line.location, message, hint))
 
 
 def make_ids_unique(fragment: Fragment) -> None:
