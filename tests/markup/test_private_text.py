@@ -43,6 +43,7 @@ def test_an_unmarked_solution_is_refused(render, text):
     [
         *("::: notes\nA\n:::", "::: {.notes}\nA\n:::", "Note:\nA", "Speaker notes:\nA", "???\nA"),
         *('??? note "Speaker notes"\n    A', '!!! warning "Instructors only"\n    A'),
+        "??? notes\n    A",
         '::: {.content-visible when-profile="staff"}\nA\n:::',
     ],
 )

@@ -86,7 +86,7 @@ class CourseExtension(Extension):
         )
         context, is_deck = self._context, self._context.page_source.kind == "deck"
         is_claimed = self._builder.is_claimed
-        context.findings += check_blocks(document, lines, is_claimed)
+        context.findings += check_blocks(document, lines, is_claimed, is_deck=is_deck)
         for index, visibility in private_lines(
             document, lines, is_claimed, is_deck=is_deck
         ).items():

@@ -26,7 +26,7 @@ _BOLD_START = re.compile(r"(\*\*|__)(.{1,80}?)\1")
 
 
 def check_blocks(
-    document: Block, lines: Sequence[Line], is_claimed: Callable[[str], bool]
+    document: Block, lines: Sequence[Line], is_claimed: Callable[[str], bool], *, is_deck: bool
 ) -> Iterator[Finding]:
     """`is_claimed` says whether one of the site's extensions reads a `:::` or `///` line."""
     yield from _lost_footnotes(document, lines)
@@ -37,11 +37,12 @@ def check_blocks(
             following = parent.children[index + 1 : index + 3]
             at, first = lines[block.start].location, block.text.partition("\n")[0]
             if opener := opener_of(block):
+                name = opener.title or " ".join(opener.classes)
                 is_empty = all(child.kind == "comment" for child in block.children)
                 yield from check_opener(opener, at, is_empty=is_empty)
                 if opener.is_solution and not is_empty:
                     yield from _slips(block, following, lines)
-                elif _FOR_STAFF.match(opener.title or " ".join(opener.classes)):
+                elif _FOR_STAFF.match(name) or (is_deck and name == "notes" and not opener.title):
                     yield unmarked_notes(at)
             if _looks_like_a_solution(block, following, opener, is_claimed):
                 yield unmarked_solution(at)
