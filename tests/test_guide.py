@@ -76,7 +76,8 @@ def test_the_example_of_a_rule(course):
 def test_the_examples_of_a_value_and_a_slider(course):
     setup = "import numpy as np, matplotlib.pyplot as plt\npeak = 16\n"
     setup += "tried = proxy = goal = score = np.array([1, 4, 16, 64, 256])"
-    course.write({"notebooks/goodhart.ipynb": notebook(setup, *examples("python", "notebooks"))})
+    cells = examples("python", "notebooks", "outputs")
+    course.write({"notebooks/goodhart.ipynb": notebook(setup, *cells)})
     course.write({"docs/a.md": examples("markdown", "notebooks")[0]}).build()
     assert "peaks at 256.00 nats" in course.text("a")
     assert course.article("notebooks/goodhart").css_first("course-slider")

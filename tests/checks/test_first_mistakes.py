@@ -80,7 +80,7 @@ def test_a_failed_cell_shows_the_authors_lines_and_not_a_librarys(course):
     headline, *frames, _, hint = missing_file.splitlines()
     assert headline.endswith("[cell-failed]")
     assert frames == ["  |   line 4: load()", "  |   line 3: numpy.loadtxt('no.csv')"]
-    assert "its own folder" in hint
+    assert "the folder of its page or notebook" in hint
     assert missing_package.count("import no") == 1
     assert "requirements.txt" in missing_package
 
