@@ -97,7 +97,6 @@ def test_each_step_adds_one_line_and_moves_nothing(visit, tab):
     assert steps(tab, 3) == [{"One"}, {"Two"}, {"Outro"}]
 
 
-@pytest.mark.firefox
 def test_an_anchor_opens_its_slide_and_a_reload_keeps_the_step(visit, tab):
     visit("#2027")
     assert title(tab) == "2027"

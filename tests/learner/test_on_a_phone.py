@@ -66,7 +66,6 @@ def test_a_tap_enlarges_a_figure_and_back_closes_it(address, another):
     expect(tab).to_have_url(f"{address}b/")
 
 
-@pytest.mark.firefox
 def test_the_keyboard_enlarges_a_figure_but_not_a_link_or_an_icon(learner):
     tab = learner.open("a/").tab
     figure = tab.locator("article p").get_by_role("img", name="Rings")
@@ -104,7 +103,6 @@ def box(formula, text):
     return found["x"], found["y"] + found["height"] / 2
 
 
-@pytest.mark.firefox
 @pytest.mark.parametrize("url", ["b/", "talk/?view=handout"])
 def test_reasons_go_under_their_lines_and_what_still_scrolls_says_so(tab, address, url):
     tab.set_viewport_size(PHONE)

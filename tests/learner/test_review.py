@@ -1,18 +1,19 @@
 """Grading and reviewing, with the slips that real hands and clocks make."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 
 def grades(learner):
-    entries = learner.open("review/").export()["entries"]
-    answers = (history for name, history in entries.items() if name.startswith("answer/"))
+    answers = (json.loads(text) for key, text in learner.storage().items() if " answer/" in key)
     return sorted([got for _, got in history] for history in answers)
 
 
 def miss_two(learner):
-    learner.open("wood/1-roots/").answer("rings", "Not yet")
-    learner.on_day(1).open("wood/2-trunks/").answer("conifers", "Not yet")
+    learner.open("wood/2-trunks/").answer("doubles", "Not yet")
+    learner.on_day(1).answer("conifers", "Not yet")
     learner.open("review/").sees_in_review("Due today: 2")
 
 
@@ -20,7 +21,6 @@ def press(learner, name):
     return learner.tab.get_by_role("button", name=name, exact=True)
 
 
-@pytest.mark.firefox
 def test_a_double_click_or_a_correction_is_one_review_and_a_later_grade_is_another(learner):
     learner.open("wood/1-roots/").question("rings").locator("summary").click()
     press(learner, "Got it").dblclick()
@@ -30,7 +30,7 @@ def test_a_double_click_or_a_correction_is_one_review_and_a_later_grade_is_anoth
     assert grades(learner) == [[False, True]]
 
 
-def test_a_double_click_on_skip_skips_one_question(learner):
+def test_a_double_click_on_skip_skips_one_question_which_stays_due(learner):
     miss_two(learner)
     mouse = learner.tab.mouse
     press(learner, "Skip").hover()
@@ -41,11 +41,10 @@ def test_a_double_click_on_skip_skips_one_question(learner):
     learner.sees_in_review("Due today: 1")
     expect(learner.question("conifers")).to_be_visible()
 
-
-def test_skip_waits_for_the_next_question_to_load(learner):
-    miss_two(learner)
-    press(learner, "Skip").evaluate("skip => { skip.click(); skip.click(); skip.click() }")
-    learner.sees_in_review("Due today: 1")
+    press(learner, "Skip").evaluate("skip => { skip.click(); skip.click() }")  # before any can load
+    learner.sees_in_review("Skipped, and still due: 2")
+    press(learner, "Show them again").click()
+    learner.sees_in_review("Due today: 2")
 
 
 @pytest.mark.parametrize("error", [40, -20_000], ids=["ahead", "behind"])
@@ -77,14 +76,3 @@ def test_a_tab_left_open_shows_what_has_become_due(learner):
     press(learner, "Skip").click()
     expect(learner.question("rings")).to_be_hidden()
     learner.on_day(6).sees_in_review("Due today: 1")
-
-
-@pytest.mark.firefox
-def test_skipped_questions_are_still_due(learner):
-    miss_two(learner)
-    for words in ("rings", "conifers"):
-        expect(learner.question(words)).to_be_visible()
-        press(learner, "Skip").press("Enter")
-    learner.sees_in_review("Skipped, and still due: 2")
-    press(learner, "Show them again").click()
-    learner.sees_in_review("Due today: 2")

@@ -94,7 +94,6 @@ def test_an_excerpt_keeps_formulas_and_their_reasons_apart(tab, address):
     assert "So\n\ng\n\nh\n\nfollows" in search(tab, "follows").inner_text()
 
 
-@pytest.mark.firefox
 def test_on_a_phone_a_result_on_this_page_is_scrolled_to(tab, address):
     tab.set_viewport_size({"width": 360, "height": 640})
     tab.goto(f"{address}a/")

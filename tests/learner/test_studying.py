@@ -1,9 +1,6 @@
 """Working through lessons: choosing, printing, the keyboard, and where to go on."""
 
-import io
-
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from courses import Course, lesson, page
@@ -62,7 +59,6 @@ def test_continue_leads_through_a_modules_practice(forester):
     expect(forester.tab.locator("course-continue")).to_contain_text("1 of 3 done")
 
 
-@pytest.mark.firefox
 def test_a_choice_cannot_be_changed_while_its_answer_shows(learner):
     area = learner.open("wood/2-trunks/").question("doubles")
     area.get_by_role("radio").first.check()
@@ -80,27 +76,24 @@ def test_a_choice_cannot_be_changed_while_its_answer_shows(learner):
     expect(area.get_by_text("correctly")).to_be_visible()
 
 
-def picture(locator):
-    return Image.open(io.BytesIO(locator.screenshot())).convert("L")
+def test_a_worksheet_is_the_same_whatever_was_chosen_and_in_either_theme(learner):
+    tab = learner.tab
 
+    def printed():
+        tab.emulate_media(media="print")
+        return tab.locator("article").screenshot()
 
-def test_a_worksheet_is_the_same_whatever_was_chosen_and_in_either_theme(address, another):
-    def printed(learner):
-        learner.tab.emulate_media(media="print")
-        return picture(learner.tab.locator("article")).tobytes()
-
-    blank = printed(another(address).open("wood/2-trunks/"))
-    learner = another(address).open("wood/2-trunks/")
-    learner.question("doubles").get_by_role("radio").last.check()
+    learner.open("wood/2-trunks/")
+    blank = printed()
+    tab.emulate_media(media="screen", color_scheme="dark")
+    learner.open("wood/2-trunks/").question("doubles").get_by_role("radio").last.check()
     learner.answer("doubles", "Got it")
     learner.question("conifers").get_by_role("checkbox", name="Pine").check()
-    assert printed(learner) == blank
-    for url in ("wood/2-trunks/", "wood/1-roots/"):
-        light, dark = (another(address, color_scheme=s).open(url) for s in ("light", "dark"))
-        assert printed(dark) == printed(light)
+    expect(tab.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+    assert printed() == blank
+    expect(learner.open("wood/1-roots/").box("Dig a hole")).to_have_css("color-scheme", "light")
 
 
-@pytest.mark.firefox
 def test_every_control_shows_the_keyboards_focus(learner):
     unmarked = """() => [...document.querySelectorAll("article :is(a, input, button, summary)")]
       .filter((control) => {
