@@ -19,7 +19,8 @@ DECK_STYLE_SHEET = f"{ASSETS_FOLDER}/deck.css"
 MATH_STYLE_SHEET = f"{ASSETS_FOLDER}/vendor/katex/katex-swap.min.css"
 # The build runs KaTeX and Mermaid itself, and a chart brings its own library.
 _NOT_COPIED = {"katex.min.js", "pyodide-lock.json", "mermaid", "charts"}
-_COMMENT_OR_INDENT = re.compile(rb"/\* .*? \*/|^\s+", re.DOTALL | re.MULTILINE)
+_COMMENT_OR_INDENT = re.compile(rb"/\* .*? \*/|^\s+|(?<=[;{}])\n", re.DOTALL | re.MULTILINE)
+_LINE_COMMENT_OR_INDENT = re.compile(rb"^ *//.*\n|^ +|(?<=[;,]) // .*", re.MULTILINE)
 _CUSTOM_ELEMENT = re.compile(r"<course-([a-z-]+)")
 
 # Each folder of `web/styles` that is a sheet of its own, and what in a page's HTML needs it.
@@ -50,7 +51,13 @@ def asset_files() -> Mapping[str, Path | bytes]:
     sheets = {STYLE_SHEET: "styles", DECK_STYLE_SHEET: "styles/deck"}
     sheets |= {f"{ASSETS_FOLDER}/{name}.css": f"styles/{name}" for name in _OCCASIONAL_STYLES}
     joined = {uri: concatenated(folder) for uri, folder in sheets.items()}
-    return {**files_in(*parts), **joined}
+    copied = files_in(*parts)
+    scripts = {
+        uri: _LINE_COMMENT_OR_INDENT.sub(b"", file.read_bytes())
+        for uri, file in copied.items()
+        if uri.startswith(f"{ASSETS_FOLDER}/scripts/")
+    }
+    return {**copied, **scripts, **joined}
 
 
 def optional_files(site: Site) -> Mapping[str, Path]:
