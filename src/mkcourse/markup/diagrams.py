@@ -18,6 +18,8 @@ ALTERED_DIAGRAM = Rule("altered-diagram", "warning", "A part of a diagram is not
 
 _INSTEAD = {
     "MATH_NOT_RENDERED": ("A diagram cannot typeset math.", "Write the symbol itself, as in β."),
+    "HTML_NOT_RENDERED": ("A diagram's label shows its HTML as typed.", "Take the tags out."),
+    "ICON_NOT_RENDERED": ("A diagram cannot draw icons.", "Write a word or an emoji."),
     "ELK_NOT_INSTALLED": ("A diagram cannot use the ELK layout.", "Remove its `layout` setting."),
 }
 
@@ -33,8 +35,9 @@ def write_diagram(context: ParseContext, source: str, lines: list[Location]) -> 
     for warning in drawing["warnings"]:
         message, hint = _INSTEAD.get(warning["code"], (warning["message"], ""))
         context.report(ALTERED_DIAGRAM.at(lines[0], message, hint))
-    svg, width = Markup(drawing["svg"]), drawing["width"]
-    return context.templates.render("diagram.html", svg=svg, width=width, source=source)
+    # A Mermaid script that the site loads for itself passes over what is marked so.
+    svg = Markup(drawing["svg"].replace("<svg", '<svg data-processed="true"', 1))
+    return context.templates.render("diagram.html", svg=svg, width=drawing["width"], source=source)
 
 
 @lru_cache(maxsize=256)  # an edit of a page's prose does not draw its diagrams again

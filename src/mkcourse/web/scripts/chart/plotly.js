@@ -33,11 +33,10 @@ export async function drawPlotly(window, holder, room) {
   layout.template = { ...layout.template, layout: defaults };
 
   const change = recolouring(room.palette, layout.paper_bgcolor ?? defaults.paper_bgcolor);
-  const isOverCells = data.some(({ type }) => HAS_CELLS.includes(type));
-  const { annotations } = layout; // over a heat map, their colours suit the cells
-  const themed = [data, isOverCells ? { ...layout, annotations: [] } : layout, frames ?? []];
-  recolour(themed, (key) => /color$/.test(key), change);
-  Object.assign(layout, themed[1], annotations && { annotations });
+  // Labels over a heat map keep their colours, which suit its cells.
+  const kept = data.some(({ type }) => HAS_CELLS.includes(type)) && layout.annotations?.splice(0);
+  recolour([data, layout, frames], (key) => key.endsWith("color"), change);
+  if (kept) layout.annotations = kept;
 
   const width = room.height ? room.width : Math.min(layout.width ?? Infinity, room.width);
   const usual = layout.height ?? 450;
