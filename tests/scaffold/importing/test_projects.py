@@ -231,6 +231,22 @@ def test_myst_projects_keep_their_addresses_and_pages_get_ids_of_their_own(impor
     assert imported.problems() == []
 
 
+def test_a_quarto_notebook_keeps_its_name_its_outputs_and_its_raw_html(imported):
+    cells = [
+        ("raw", "---\ntitle: Rings\n---"),
+        ("markdown", "::: callout-tip\nCount.\n:::"),
+        ("raw", "<p>Raw</p>"),
+        "raise SystemExit",
+    ]
+    saved = json.loads(notebook(*cells))
+    saved["cells"][2]["metadata"]["raw_mimetype"] = "text/html"
+    saved["cells"][3]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "kept"}]
+    files = {"_quarto.yml": "book: {chapters: [index.md, rings.ipynb]}", "index.md": "# Home"}
+    text = imported.of(files | {"rings.ipynb": json.dumps(saved)}).build().text("rings")
+    assert all(part in text for part in ("Lesson 1. Rings", "Tip Count.", "Raw", "kept"))
+    assert (imported.root / "docs/rings.ipynb").is_file()
+
+
 def test_marks_that_hid_nothing_in_the_source_hide_nothing_here(imported):
     imported.pages("quarto", "```python\n### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n```")
     assert "publish_solutions: true" in imported.read("mkdocs.yml")

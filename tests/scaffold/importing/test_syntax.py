@@ -75,6 +75,9 @@ MYST = {
     "(here)=\nText": '<a id="here"></a>\n\nText',
     "% A remark\n\n+++\n\nH{sub}´2´O": "<!-- A remark -->\n\nH<sub>2</sub>O",
     "´´´{only} html and not (latex or epub)\nSo.\n´´´": "So.",
+    "´´´{only} not 1 +\nSo.\n´´´": (
+        "<!--\nHidden in the source (only not 1 +):\n´´´{only} not 1 +\nSo.\n´´´\n-->"
+    ),
     "´´´{iframe} https://youtu.be/abc\n´´´": '´´´iframe\nsrc: "https://www.youtube.com/embed/abc"\n´´´',
     "´{doc}´ x[[a]] [[a]] [^a-z]": "´{doc}´ x[[a]] \\[[a]] \\[^a-z]",
     "´´´´md\n´´´{note}\n´´´\n´´´´": "´´´´md\n´´´{note}\n´´´\n´´´´",

@@ -37,7 +37,8 @@ def mkdocs_yml(course: Course, copied: list[str]) -> str:
     resources = [
         each[1:] if each[0] == "!" else f"!{each}" for each in [*project.resources, "/CNAME"]
     ]
-    withheld = ["*", "!*.md", "!*.ipynb", *scripts, *resources, *notebooks]
+    logos = [f"!/{_escaped(path)}" for path in pictures.values() if path]
+    withheld = ["*", "!*.md", "!*.ipynb", *scripts, *resources, *logos, *notebooks]
     excluded = [f"/{_escaped(path)}" for path in inside if is_markdown(path)]
     parts = [
         dump(site, flow=False),

@@ -13,7 +13,7 @@ from mkcourse.scaffold.importing.markup.converter import Converter
 from mkcourse.scaffold.importing.markup.myst import Myst
 from mkcourse.scaffold.importing.markup.quarto.deck import Deck
 from mkcourse.scaffold.importing.markup.quarto.page import Quarto, format_of, options_of
-from mkcourse.scaffold.importing.projects.model import MARKDOWN_SUFFIXES, as_mapping
+from mkcourse.scaffold.importing.projects.model import MARKDOWN_SUFFIXES, get
 from mkcourse.scaffold.importing.report import SETTING
 from mkcourse.scaffold.importing.source_tree import below, load_yaml
 from mkcourse.scaffold.yaml_text import dump
@@ -96,24 +96,29 @@ def _notebook(course: Course, page: Page, text: str) -> str:
     c = _converter(course, page, {k: metadata[k] for k in _OF_A_NOTEBOOK if k in metadata} | meta)
     front, opening = c.front_matter()
     new = [_text_cell("markdown", opening)] if opening else []
-    for cell, c.at in zip(cells, places, strict=True):
-        converted = c.notebook_cell(cell, c.at)
-        if "nbgrader" in cell["metadata"] and as_mapping(cell["metadata"]["nbgrader"]).get(
-            "solution"
-        ):
-            c.found_solution_mark()
-        _notice_marked_solutions(c, converted[0]["source"])
-        new += converted
+    for cell, at in zip(cells, places, strict=True):
+        new += _converted_cell(c, cell, at)
     code = [cell for cell in cells if cell["cell_type"] == "code" and cell["source"].strip()]
-    is_complete = all(cell.get("outputs") or cell.get("execution_count") for cell in code)
-    has_outputs = any(cell.get("outputs") for cell in code)
-    is_saved = c.uses_saved_outputs(
-        is_complete=is_complete or (has_outputs and course.project.tool == "MyST")
-    )
-    page.has_saved_outputs = bool(code) and is_saved and page.source.endswith(".ipynb")
+    has_run = [bool(cell.get("outputs") or cell.get("execution_count")) for cell in code]
+    # mystmd runs nothing unless it is asked to, and Jupyter Book runs a notebook that has a gap.
+    is_complete = any(has_run) if course.project.tool == "MyST" else all(has_run)
+    is_saved = bool(code) and c.uses_saved_outputs(is_complete=is_complete)
+    page.has_saved_outputs = is_saved and page.source.endswith(".ipynb")
     if header := _header(c, front):
         new.insert(0, _text_cell("raw", header))
     return _written(notebook | {"cells": new}, page.path)
+
+
+def _converted_cell(c: Converter, cell: dict[str, Any], at: Location) -> list[dict[str, Any]]:
+    c.at, metadata = at, cell["metadata"]
+    is_html = "text/html" in (metadata.get("raw_mimetype"), metadata.get("format"))
+    if cell["cell_type"] == "raw" and is_html:  # the source showed it, and we show no raw cell
+        cell = cell | {"cell_type": "markdown", "source": write.raw_html(cell["source"])}
+    converted = c.notebook_cell(cell, at)
+    if get(metadata, "nbgrader", "solution"):
+        c.found_solution_mark()
+    _notice_marked_solutions(c, converted[0]["source"])
+    return converted
 
 
 def _text_cell(kind: str, source: str) -> dict[str, Any]:

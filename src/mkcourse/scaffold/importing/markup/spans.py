@@ -65,11 +65,19 @@ class Span:
         return self.token.meta[name]
 
 
-def pattern_rule(pattern: str) -> InlineRule:
-    """A rule whose token holds the pattern's named groups."""
+def pattern_rule(pattern: str, closer: str = "") -> InlineRule:
+    """A rule whose token holds the pattern's named groups.
+
+    Past the last `closer` it is not tried, or each unclosed opener would search all the rest.
+    """
     compiled = re.compile(pattern, re.DOTALL)
 
     def rule(state: StateInline, silent: bool) -> bool:
+        last = state.env["closers"]
+        if closer not in last:
+            last[closer] = state.src.rfind(closer)
+        if state.pos > last[closer]:
+            return False
         found = compiled.match(state.src, state.pos, state.posMax)
         if found:
             _add(state, found.end(), silent, found.groupdict(""))
@@ -124,8 +132,8 @@ def add_spans(parser: MarkdownIt, rules: dict[str, InlineRule]) -> None:
     rules = {
         "display_math": pattern_rule(_DISPLAY_MATH),
         **rules,
-        "environment": pattern_rule(_ENVIRONMENT),
-        "comment": pattern_rule(r"<!--.*?-->"),
+        "environment": pattern_rule(_ENVIRONMENT, r"\end{"),
+        "comment": pattern_rule(r"<!--.*?-->", "-->"),
         "brackets": _brackets,
         "footnote_call": pattern_rule(r"\[\^[^\[\]\s]+\]"),
         "double_bracket": pattern_rule(
@@ -155,5 +163,5 @@ def _noting_position(name: str, rule: InlineRule) -> InlineRule:
 
 def find_spans(parser: MarkdownIt, text: str) -> list[Span]:
     spans: list[Span] = []
-    parser.inline.tokenize(StateInline(text, parser, {"spans": spans}, []))
+    parser.inline.tokenize(StateInline(text, parser, {"spans": spans, "closers": {}}, []))
     return spans

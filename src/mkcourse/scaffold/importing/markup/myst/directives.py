@@ -1,5 +1,6 @@
 """What each directive becomes."""
 
+import ast
 import re
 from collections.abc import Callable
 
@@ -164,18 +165,21 @@ def only(c: Converter, d: Directive) -> str:
 
 def _holds(expression: str, tags: set[str]) -> bool:
     """Sphinx's `html and not (draft or latex)`. One that cannot be read does not hold."""
-    text = re.sub(
-        r"[\w-]+",
-        lambda x: x[0] if x[0] in ("and", "or", "not") else "01"[x[0] in tags],
-        expression,
-    )
-    text, before = "".join(text.split()), None
-    steps = {r"\(([01])\)": r"\1", "not0": "1", "not1": "0", "1and1": "1", "[01]and[01]": "0"}
-    steps |= {r"(?<!and)(?<!not)0or([01])(?!and)": r"\1", r"(?<!and)(?<!not)1or[01](?!and)": "1"}
-    while text != before:
-        step = next((pattern for pattern in steps if re.search(pattern, text)), None)
-        before, text = text, re.sub(step, steps[step], text, count=1) if step else text
-    return text == "1"
+
+    def value(node: ast.expr) -> bool:
+        match node:
+            case ast.Name(id=tag):
+                return tag in tags
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return not value(operand)
+            case ast.BoolOp(op=operator, values=parts):
+                return (all if isinstance(operator, ast.And) else any)(map(value, parts))
+        raise SyntaxError
+
+    try:
+        return value(ast.parse(expression, mode="eval").body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
 
 
 def for_staff(c: Converter, d: Directive) -> str:

@@ -18,6 +18,7 @@ _MARKERS = re.compile(r"^(?:(?:[-+*]|\d+[.)])[ \t]+)+")  # of list items
 _FENCE = re.compile(r"(`{3,}(?!.*`)|~{3,})")
 _DASHES = re.compile(r"-{2,}(?: +-{2,})+ *")
 _LONG_RULE = re.compile(r"-{4,} *")
+_LONGEST_TABLE = 300  # lines
 _LETTERED = (  # a) (ii) b. #. (@) (1) A)
     r"(?:\(?(?:[a-z]|[ivx]{1,4}|#|@[\w-]*)\)|(?:[a-z]|[ivx]{1,4}|#)\."
     r"|\((?:\d+|[A-Z])\)|[A-Z]\)|[A-Z]\. )[ \t]+(?=\S)"
@@ -72,7 +73,8 @@ def _dashed_table(state: StateBlock, start: int, end: int, silent: bool) -> bool
     if not any(_DASHES.fullmatch(text(each)) for each in range(start, line)):
         return False
     if is_ruled:  # it goes on to its closing rule
-        closings = (n for n in range(start + 2, end) if re.fullmatch(r"-{2}[- ]*", text(n)))
+        reach = range(start + 2, min(start + _LONGEST_TABLE, end))
+        closings = (n for n in reach if re.fullmatch(r"-{2}[- ]*", text(n)))
         line = next((n + 1 for n in closings if not text(n + 1)), line)
     return add_block(state, "dashed_table", start, line)
 
@@ -86,12 +88,14 @@ def quarto_parser() -> MarkdownIt:
     add_rule(parser, "lettered", item_rule("lettered", _LETTERED, interrupts_text=False))
     rules = {
         "math": math_inline_dollar(allow_space=False, allow_digits=False),
-        "verbatim": pattern_rule(r"<(?P<tag>script|style|pre|textarea)\b.*?</(?P=tag)>"),
-        "shortcode": pattern_rule(r"\{\{(?P<escape>\{?)<\s*(?P<name>[\w-]+)(?P<rest>.*?)>\}\}\}?"),
+        "verbatim": pattern_rule(r"<(?P<tag>script|style|pre|textarea)\b.*?</(?P=tag)>", "</"),
+        "shortcode": pattern_rule(
+            r"\{\{(?P<escape>\{?)<\s*(?P<name>[\w-]+)(?P<rest>.*?)>\}\}\}?", ">}}"
+        ),
         "code": pattern_rule(
             rf"(?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)(?P<attributes>\{{=\w+\}}|{ATTRIBUTES})?"
         ),
-        "references": pattern_rule(r"\[(?P<inside>[^\[\]@]*@[^\[\]]*)\](?![(\[{])"),
+        "references": pattern_rule(r"\[(?P<inside>[^\[\]@]*@[^\[\]]*)\](?![(\[{])", "]"),
         "reference": pattern_rule(rf"(?<![\w/])(?P<minus>-?){CROSS_REFERENCE}"),
         "strikeout": pattern_rule(r"~~"),
         "subscript": pattern_rule(r"(?<!/)~(?P<text>(?:\\ |[^\s~/])+)~"),
