@@ -2,11 +2,14 @@
 
 from textwrap import indent
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from courses import cell, exercise, line_of, notebook
 from mkcourse.exercises.discovery import find_exercises
+from mkcourse.exercises.proof import proof_findings
+from mkcourse.notebooks.model import Run
 from mkcourse.notebooks.reading import parse_ipynb
 
 DOUBLE = "def double(x):\n    ### BEGIN SOLUTION\n    return {}\n    ### END SOLUTION"
@@ -44,6 +47,11 @@ FAULTY = {
     "idle": (exercise(RIGHT, "#| tags: [check]\nassert callable(double)"), "stub-passes", "assert"),
     "unmarked": (exercise("def double(x):\n    return 2 * x", CHECK), "stub-passes", "assert"),
     "unchecked": (exercise(RIGHT), "stub-passes", "!!! exercise"),
+    "idle-in-page": (
+        exercise(RIGHT, f"#| tags: [check]\nassert double\n{HIDDEN.format('assert double(1)')}"),
+        "stub-passes",
+        "assert double\n",
+    ),
 }
 
 
@@ -106,6 +114,47 @@ def test_a_notebooks_exercise_is_a_solution_and_the_checks_after_it():
     assert (found.setup_cells, found.editor_cells, found.check_cells) == ((1,), (5,), (6, 7))
     assert found.solution.text == "def double(x):\n    return x + x  # twice over"
     assert found.solution.at(2).line == 3
+
+
+def faults_in(*cells):
+    read = parse_ipynb("notebooks/n.ipynb", notebook(*cells))
+    found = proof_findings(read, find_exercises(read), Run())
+    return [(each.rule, each.location.cell, each.location.line) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("test", "is_idle"),
+    [
+        ("double(1) == 3", True),
+        ("double(1) == 3, 'Twice.'", True),
+        ("np.isclose(double(1), 3)", True),
+        ("(double(v) == 3).all()", True),
+        ("assert (double(1) == 3, 'Twice.')", True),
+        ("def test_double():\n    assert double(1) == 3", True),
+        ("unittest.main(argv=[''], exit=False)", True),
+        ("def test_double():\n    assert double(1) == 2\ntest_double()", False),
+        ("assert (double(1), double(2)) == (2, 4)", False),
+        ("np.testing.assert_allclose(double(1), 2)", False),
+        ("print(double(1) == 2)", False),
+        ("with pytest.raises(TypeError):\n    double(1) < None", False),
+    ],
+)
+def test_a_test_that_cannot_fail_is_reported(test, is_idle):
+    check = ("code", f"assert double(0) == 0\n{test}", "check")
+    assert faults_in(RIGHT, check) == [("idle-check", 2, 2)] * is_idle
+
+
+def test_a_check_may_not_lean_on_the_solutions_import():
+    check = ("code", "assert math.isclose(root, 2)", "check")
+    hidden = "import math  # SOLUTION"
+    assert faults_in(f"{hidden}\nroot = 2", check) == [("hidden-import", 2, 1)]
+    assert faults_in(("code", "import math", "setup"), f"{hidden}\nroot = 2", check) == []
+    assert faults_in(hidden, check) == []
+
+
+def test_a_check_that_other_code_parts_from_its_stub_is_noted():
+    check = ("code", "assert double(1)", "check")
+    assert faults_in(RIGHT, "double(3)", check) == [("stray-check", 3, 1)]
 
 
 @given(st.permutations(range(4)))

@@ -1,6 +1,7 @@
 """One attempt at an exercise, as both the build and the page run it."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -88,6 +89,35 @@ def test_an_error_in_the_code_stops_the_attempt(code, error, line):
 def test_an_error_in_the_setup_says_where():
     error = run_attempt(["%matplotlib inline", "\n1 / 0"], "", [])["error"]
     assert (error["part"], error["index"], error["line"]) == ("setup", 1, 2)
+
+
+def test_a_slip_does_not_outlast_its_attempt():
+    run_attempt([], "import math\nmath.sqrt = 3\ndel math.pi\nexit()", [])
+    assert run_attempt([], "import math\nmath.sqrt(math.pi) > 1", [])["value"] == "True"
+    assert run_attempt([], "input()", [])["error"]["error"] == "EOFError"
+
+
+def test_every_attempt_shows_what_it_logs(monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    code = "import logging\nlogging.warning('Mind')"
+    assert [run_attempt([], code, [])["printed"] for _ in "12"] == ["WARNING:root:Mind\n"] * 2
+    setup = "import logging\nlogging.basicConfig(format='%(message)s')"
+    assert run_attempt([setup], code, [])["printed"] == "Mind\n"
+
+
+def test_the_code_is_the_main_module():
+    code = """from dataclasses import dataclass
+@dataclass
+class Pair:
+    '>>> Pair(1)\\nPair(left=2)'
+    left: int"""
+    checks = [
+        "import pickle\nassert pickle.loads(pickle.dumps(Pair(1))) == Pair(1)",
+        "import doctest\nassert doctest.testmod(verbose=False).failed == 1",
+    ]
+    before = sys.modules["__main__"]
+    assert run_attempt([], code, checks)["checks"] == [None, None]
+    assert sys.modules["__main__"] is before
 
 
 def test_nothing_is_left_from_the_attempt_before():

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from mkcourse.cache import digest
 from mkcourse.exercises.model import Code, Exercise
@@ -37,6 +38,13 @@ def unchecked_blocks(notebook: Notebook) -> list[Location]:
         for block, cells in _blocks(_python_cells(notebook)).items()
         if any(map(is_to_fill_in, cells)) and not any(map(is_check, cells))
     ]
+
+
+def stray_checks(notebook: Notebook, exercises: Sequence[Exercise]) -> list[Location]:
+    """The checks that belong to no exercise, though there is a cell to fill in above them."""
+    owned = {number for each in exercises for number in each.check_cells}
+    below = dropwhile(lambda cell: not is_to_fill_in(cell), _python_cells(notebook))
+    return [cell.at() for cell in below if is_check(cell) and cell.number not in owned]
 
 
 def is_check(cell: Cell) -> bool:
@@ -97,7 +105,7 @@ def _exercise(group: Sequence[Cell], page: Sequence[Cell]) -> Exercise | None:
         stub=stub,
         solution=_joined([_code(cell, _unmarked(cell)) for cell in apart or edited]),
         checks=tuple(_code(cell, cell.code) for cell in checks),
-        visible_checks=tuple(_code(c, _learner_text(c)) for c in checks if _learner_text(c)),
+        visible_checks=tuple(_code(c, text) for c in checks if _has_code(text := _learner_text(c))),
         setup_cells=tuple(cell.number for cell in setup),
         editor_cells=tuple(cell.number for cell in edited),
         check_cells=tuple(cell.number for cell in checks),
@@ -128,6 +136,10 @@ def _numbered_if_alike(exercises: Sequence[Exercise]) -> Iterator[Exercise]:
 
 def _learner_text(cell: Cell) -> str:
     return (cell.code if cell.visibility == "public" else cell.stub).strip("\n")
+
+
+def _has_code(text: str) -> bool:
+    return any(line.partition("#")[0].strip() for line in text.split("\n"))
 
 
 def _unmarked(cell: Cell) -> str:

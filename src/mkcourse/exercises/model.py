@@ -24,7 +24,7 @@ class Exercise:
     stub: Code
     solution: Code
     checks: tuple[Code, ...]  # whole, with their hidden tests
-    visible_checks: tuple[Code, ...]  # less their hidden tests
+    visible_checks: tuple[Code, ...]  # less their hidden tests, and those with nothing else
     # The numbers of the cells that those come from.
     setup_cells: tuple[int, ...] = ()
     editor_cells: tuple[int, ...] = ()

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from mkcourse.exercises.discovery import unchecked_blocks
+from mkcourse.exercises.check_code import check_findings
+from mkcourse.exercises.discovery import stray_checks, unchecked_blocks
 from mkcourse.exercises.model import Code, Exercise
 from mkcourse.exercises.runner import Failure
 from mkcourse.findings import Finding, Rule
@@ -12,6 +13,7 @@ from mkcourse.notebooks.model import Notebook, Run
 
 SOLUTION_FAILS = Rule("solution-fails", "error", "An exercise's solution does not pass its checks.")
 STUB_PASSES = Rule("stub-passes", "warning", "No check of an exercise fails on its stub.")
+STRAY_CHECK = Rule("stray-check", "note", "A cell that is tagged `check` is in no exercise.")
 
 _STANDS_ALONE = "An exercise sees only its own cells, and the public cells that are tagged `setup`."
 
@@ -19,7 +21,7 @@ _STANDS_ALONE = "An exercise sees only its own cells, and the public cells that 
 def trial_code(exercise: Exercise) -> str:
     """The probe that tries the solution and the stub in a kernel."""
     return probe(
-        ["mkcourse.exercises.runner", "mkcourse.exercises.trial"],
+        [f"mkcourse.exercises.{name}" for name in ("isolation", "runner", "trial")],
         setup=[code.text for code in exercise.setup],
         solution=exercise.solution.text,
         stub=exercise.stub.text,
@@ -34,9 +36,15 @@ def proof_findings(notebook: Notebook, exercises: Sequence[Exercise], run: Run) 
     found = (finding for each in exercises for finding in _trial_findings(each, run))
     message = "This exercise has no check, so learners get no editor and cannot test their answer."
     hint = "Add a cell with `#| tags: [check]` and an `assert` to the block."
+    stray = (
+        "This check is in no exercise, so learners cannot run it in the page.",
+        "Put it in the exercise's block, or straight after the cell to fill in.",
+    )
     return [
         *(finding for finding in found if finding.location not in reported),
         *(STUB_PASSES.at(place, message, hint) for place in unchecked_blocks(notebook)),
+        *(STRAY_CHECK.at(place, *stray) for place in stray_checks(notebook, exercises)),
+        *(finding for each in exercises for finding in check_findings(each)),
     ]
 
 
@@ -60,6 +68,8 @@ def failure_finding(
     hint = "Correct the solution or the check."
     if failure["error"] == "NameError":
         hint = _STANDS_ALONE
+    elif failure["error"] == "SyntaxError":
+        hint = "An exercise is plain Python, with no `%` or `!` lines and no `await` at the top."
     elif exercise.stub.text == exercise.solution.text:
         hint = "Put the answer in the cell, between `### BEGIN SOLUTION` and `### END SOLUTION`."
     at = codes[failure["part"]][failure["index"]].at(failure["line"])
@@ -79,6 +89,8 @@ def _trial_findings(exercise: Exercise, run: Run) -> Iterator[Finding]:
             message = "This check fails without the hidden tests, which learners do not get."
             yield SOLUTION_FAILS.at(at, message, "Move what it needs out of them.")
         if trial["stub_passes"]:
-            message = "The stub passes every check, so a learner passes without writing anything."
+            is_partial = exercise.visible_checks not in ((), exercise.checks)
+            which = "every visible check" if is_partial else "every check"
+            message = f"The stub passes {which}, so a learner passes without writing anything."
             hint = "Mark the answer with `### BEGIN SOLUTION`, and check what it gives."
             yield STUB_PASSES.at(exercise.checks[0].at(), message, hint)

@@ -1,6 +1,6 @@
 """Runs one attempt at an exercise: the setup, the learner's code, then the checks.
 
-The build's proof runs this file in a kernel, and the page runs it in Pyodide. So it imports only
+The build's proof runs this file in a kernel, and the page runs it in Pyodide. So it needs only
 the standard library, and its results are plain JSON data.
 """
 
@@ -16,6 +16,8 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from itertools import groupby
 from types import ModuleType
 from typing import Any, NamedTuple, TypedDict
+
+from mkcourse.exercises.isolation import Isolation, NoteAssignments
 
 MOST_PRINTED = 20_000  # characters
 LONGEST_VALUE = 2_000
@@ -71,12 +73,13 @@ def run_attempt(
     on_print: Callable[[str], object] = lambda text: None,
 ) -> Result:
     """Runs them in order, in one new namespace. What the setup prints or draws is dropped."""
-    attempt, printed = _Attempt(), _Printed(on_print)
-    with redirect_stdout(io.StringIO()) as dropped, redirect_stderr(dropped):
+    isolation, printed = Isolation(), _Printed(on_print)
+    attempt = _Attempt(vars(isolation.main))
+    with redirect_stdout(printed), redirect_stderr(printed), isolation.entered():
         failures = (attempt.run(_Part("setup", n, text)) for n, text in enumerate(setup))
         error = next(filter(None, failures), None)
         _take_figures()
-    with redirect_stdout(printed), redirect_stderr(printed):
+        printed.is_muted = False  # one stream throughout, since the setup may give it to a logger
         error = error or attempt.run(_Part("code", 0, code))
         parts = [] if error else [_Part("check", n, text) for n, text in enumerate(checks)]
         outcomes = list(map(attempt.run, parts))
@@ -98,11 +101,11 @@ def parse(code: str, file: str = "<unknown>") -> ast.Module:
 
 
 class _Attempt:
-    def __init__(self) -> None:
+    def __init__(self, namespace: dict[str, Any]) -> None:
         self.value: str | None = None
         self._watched: dict[tuple[str, int], dict[str, object]] = {}  # by file and line of assert
-        self._namespace: dict[str, Any] = {
-            "__name__": "__main__",
+        self._namespace = namespace
+        self._namespace |= {
             "__watch__": self._watch,
             "__watched__": self._watched,
             "display": lambda *values: print(*map(_shown, values), sep="\n"),
@@ -121,9 +124,9 @@ class _Attempt:
 
     def _execute(self, part: _Part) -> None:
         tree, last = parse(part.text, part.file), None
-        if part.name != "code":
-            tree = ast.fix_missing_locations(_WatchAsserts(part.file).visit(tree))
-        elif tree.body and isinstance(statement := tree.body[-1], ast.Expr):
+        transformer = NoteAssignments() if part.name == "code" else _WatchAsserts(part.file)
+        tree = ast.fix_missing_locations(transformer.visit(tree))
+        if part.name == "code" and tree.body and isinstance(statement := tree.body[-1], ast.Expr):
             last = compile(ast.Expression(statement.value), part.file, "eval")
             tree.body.pop()
         exec(compile(tree, part.file, "exec", optimize=0), self._namespace)
@@ -262,10 +265,12 @@ class _Printed(io.TextIOBase):
     """Standard output and error together, up to `MOST_PRINTED` characters."""
 
     def __init__(self, on_print: Callable[[str], object]) -> None:
-        self.text, self.is_cut = "", False
+        self.text, self.is_cut, self.is_muted = "", False, True
         self._on_print = on_print
 
     def write(self, text: str) -> int:
+        if self.is_muted:
+            return len(text)
         if kept := text[: MOST_PRINTED - len(self.text)]:
             self.text += kept
             self._on_print(kept)

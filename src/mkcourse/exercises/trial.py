@@ -20,8 +20,9 @@ def read(
         whole = _failures(setup, solution, checks)
         patience = max(LEAST_PATIENCE, 5 * (time.monotonic() - started))
         # A visible check may lean on a hidden one, which a learner does not get.
-        in_page = [] if whole or visible == checks else _failures(setup, solution, visible)
-        stub_passes = not whole and _passes_within(patience, setup, stub, checks)
+        in_page = [] if whole or visible in ([], checks) else _failures(setup, solution, visible)
+        # The page counts a pass by the visible checks alone.
+        stub_passes = not whole and _passes_within(patience, setup, stub, visible or checks)
     return {"trial": {"whole": whole, "in_page": in_page, "stub_passes": stub_passes}}
 
 

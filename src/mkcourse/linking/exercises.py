@@ -67,16 +67,7 @@ def runs_exercises(site: Site) -> bool:
 def progress_keys(site: Site, page: Page) -> list[str]:
     """For each exercise that can be passed in the page, the key of its stored progress."""
     exercises = runnable_on(site, page) if site.privacy.is_shown(page) else []
-    return [f"{site.course.key(page)}/{each.id}" for each in exercises if visible_checks(each)]
-
-
-def visible_checks(exercise: Exercise) -> list[Code]:
-    """Less those that are nothing but hidden tests."""
-    return [
-        check
-        for check in exercise.visible_checks
-        if any(line.partition("#")[0].strip() for line in check.text.split("\n"))
-    ]
+    return [f"{site.course.key(page)}/{each.id}" for each in exercises if each.visible_checks]
 
 
 def _known_needs(site: Site) -> dict[tuple[Page, Exercise], Needs]:

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from mkcourse.course.model import Page
 from mkcourse.exercises.model import Exercise
-from mkcourse.linking.exercises import import_folders, needs_of, runnable_on, visible_checks
+from mkcourse.linking.exercises import import_folders, needs_of, runnable_on
 from mkcourse.linking.site import Site
 from mkcourse.markup.nodes import CodeCell, Private, walk
 from mkcourse.notebooks.display.embeds import option_text
@@ -41,7 +41,7 @@ class ExerciseWriter(Writer):
         data = surroundings(self.site, self.page, exercise) | {
             "id": exercise.id,
             "stub": exercise.stub.text,
-            "checks": [check.text for check in visible_checks(exercise)],
+            "checks": [check.text for check in exercise.visible_checks],
         }
         stub = highlighted(exercise.stub.text, {"language": "python"})
         cells = self.site.documents[self.page.path].cells

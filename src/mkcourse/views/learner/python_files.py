@@ -22,7 +22,7 @@ RUNTIME = f"{ASSETS_FOLDER}/exercise"
 MANIFEST = f"{RUNTIME}/python.json"
 _INPUTS = f"{LINKED_FILES}/exercises"
 _PYODIDE_FILES = ("pyodide.asm.wasm", "python_stdlib.zip")
-_OUR_MODULES = ("worker.py", "runner.py", "plot_backend.py")
+_OUR_MODULES = ("worker.py", "runner.py", "isolation.py", "plot_backend.py")
 
 Source = Path | bytes
 
