@@ -220,6 +220,10 @@ def test_it_is_the_stub_in_print_and_without_scripts(offline, browser):
             assert tab.locator("course-exercise").inner_text().strip() == STUB
 
 
+def test_progress_can_be_exported_from_an_exercise_that_is_in_no_lesson(built):
+    assert "Your progress" in built.text("notebooks/ages")
+
+
 def test_only_published_solutions_and_tests_reach_the_site(built):
     assert built.files_holding("KEPT_BACK") == built.files_holding("RINGS[tree]") == []
     assert "radius * 2 # GIVEN" in built.text("open")
