@@ -43,7 +43,7 @@ jobs:
           restore-keys: course-
 
       - if: env.LINKS != 'true'
-        run: mkcourse check --strict --format github --slides
+        run: mkcourse check --strict --format github --slides --browser
       - if: env.LINKS == 'true'
         run: |
           rm -rf .cache/mkcourse/links # or the links that worked last week would be skipped

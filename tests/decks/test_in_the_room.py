@@ -141,7 +141,7 @@ def test_a_clicker_turns_the_slide_from_a_focused_slider(visit, key):
 
 @pytest.mark.parametrize(
     ("slide", "control", "key", "following"),
-    [("chart", "text=Slope", "ArrowRight", "folded"), ("folded", "summary", "Space", "filler-0")],
+    [("chart", "label > span", "ArrowRight", "folded"), ("folded", "summary", "Space", "filler-0")],
 )
 def test_every_key_turns_the_slide_after_a_click(visit, slide, control, key, following):
     tab = visit(f"#{slide}")

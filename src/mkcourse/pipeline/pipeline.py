@@ -31,7 +31,8 @@ from mkcourse.notebooks.private_code import private_code
 from mkcourse.pipeline import sources
 from mkcourse.pipeline.nested_code import with_nested_code
 from mkcourse.pipeline.plugin_markdown import EditedPage, render_edited
-from mkcourse.pipeline.rendering import Rendering, collect_garbage_seldom
+from mkcourse.pipeline.rendering import Rendering
+from mkcourse.pipeline.tuning import tune_process
 from mkcourse.pipeline.waiting import waiting_run
 from mkcourse.views.directives import DIRECTIVES
 from mkcourse.views.generated import generated_pages
@@ -53,7 +54,7 @@ class Pipeline:
     """Makes a `Site`. It keeps caches and kernels, but each `load` reads every source again."""
 
     def __init__(self, project: Project) -> None:
-        collect_garbage_seldom()
+        tune_process()
         self.project = project
         self.settings = read_settings(project)
         self.cache = Cache(project.cache / "pages")

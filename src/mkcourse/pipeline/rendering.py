@@ -1,7 +1,5 @@
 """Renders the pages that the cache lacks, on every core when there are many."""
 
-import atexit
-import gc
 import os
 import pickle
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +12,7 @@ from mkcourse.course.documents import Document
 from mkcourse.course.source import PageSource
 from mkcourse.markup.dialect import Dialect
 from mkcourse.markup.nodes import RenderedPage
+from mkcourse.pipeline.tuning import tune_process
 
 if TYPE_CHECKING:
     from mkcourse.markup.renderer import Renderer
@@ -75,12 +74,6 @@ class Rendering:
             pool.shutdown(wait=False, cancel_futures=True)
 
 
-def collect_garbage_seldom() -> None:
-    """A build keeps most of what it makes, so Python's usual eagerness only costs time."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # and so does a last collection
-
-
 def _renderer(dialect: Dialect, cache: Cache | None = None) -> "Renderer":
     from mkcourse.markup.renderer import Renderer
     from mkcourse.markup.slides.layout import lay_out
@@ -92,7 +85,7 @@ _worker: list["Renderer"] = []
 
 
 def _start_worker(dialect: Dialect) -> None:
-    collect_garbage_seldom()
+    tune_process()
     _worker.append(_renderer(dialect))
 
 

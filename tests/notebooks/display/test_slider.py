@@ -82,11 +82,11 @@ def test_scrolling_past_it_leaves_it_alone_and_a_sideways_drag_moves_it(browser,
             touches.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
             return {value, control.input_value()}, control.bounding_box()["y"] - box["y"]
 
-        before = control.input_value()
-        values, scrolled = swipe(1, -25)
-        assert values == {before}
-        assert scrolled < -50
         assert control.get_attribute("max") in swipe(55, 0)[0]
+        before = control.input_value()
+        values, scrolled = swipe(1, -25)  # last, since the page glides on afterwards
+        assert values == {before} != {"0"}
+        assert scrolled < -50
 
 
 def test_print_and_a_page_without_scripts_show_the_static_figure(browser, tab, site):

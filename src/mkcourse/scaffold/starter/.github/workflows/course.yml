@@ -44,7 +44,9 @@ jobs:
           restore-keys: course-
 
       - if: env.LINKS != 'true'
-        run: mkcourse check --strict --format github
+        run: |
+          python -m pip install playwright # it drives the runner's own Chrome
+          mkcourse check --strict --format github --browser
       - if: env.LINKS == 'true'
         run: |
           rm -rf .cache/mkcourse/links # or the links that worked last week would be skipped
