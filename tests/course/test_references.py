@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from courses import Course, lesson, notebook, page
+from mkcourse.hook.loading import load_course
+from mkcourse.linking.targets import targets_of
 
 NORMS = r"""
 ## Bound
@@ -176,6 +178,16 @@ def test_a_figure_that_is_not_drawn_yet_is_no_fault(course):
     text = r"[[n.ipynb#plot]], \ref{n.ipynb#plot}, [[n.ipynb#plot|Figure 2]]"
     course.write({"docs/a.md": text, "docs/p.svg": "<svg/>", "notebooks/n.ipynb": CELLS})
     assert course.problems("--no-execute") == []
+
+
+def test_a_figure_that_is_not_drawn_yet_has_its_number(course):
+    cell = "```{{python}}\n#| label: {}\n#| {}\n#| eval: {}\n1\n```\n\n".format
+    cells = cell("no", "fig-cap: N", "false") + cell("f", "fig-cap: F", "true")
+    cells += cell("t", "tbl-cap: T", "true") + "![P](p.svg){#p}"
+    course.write({"docs/a.md": cells, "docs/p.svg": "<svg/>"})
+    site = load_course(course.root / "mkdocs.yml", "learner", execute=False).site
+    labels = targets_of(site, site.course.pages["docs/a.md"]).labels
+    assert [labels[label].name for label in "ftp"] == ["Figure 1", "Table 1", "Figure 2"]
 
 
 def test_a_reference_previews_its_target_on_hover_and_focus(built, tab, host):

@@ -68,6 +68,7 @@ def display_notebook(
         templates.fingerprint,
         notebook.language,
         run.fingerprint,
+        repr(run.is_complete),
         repr(sorted(private_code)),
         *(repr(_cache_key(cell)) for cell in cells),
     )
@@ -75,7 +76,8 @@ def display_notebook(
     def render(cell: Cell, outputs: Sequence[Output]) -> _Rendered:
         private = private_code if cell.visibility == "public" else frozenset()
         own = [redacted(output, private) for output in outputs]
-        return _CellRenderer(cell, cell.language or notebook.language, templates).render(own)
+        renderer = _CellRenderer(cell, cell.language or notebook.language, templates)
+        return renderer.render(own, is_complete=run.is_complete)
 
     def render_all() -> list[_Rendered]:
         outputs = with_last_states(notebook.cells, run.outputs)
@@ -138,7 +140,7 @@ class _CellRenderer:
         self.files = self.figures.files
         self.problems: list[tuple[Rule, int, str, str]] = []
 
-    def render(self, outputs: Sequence[Output]) -> _Rendered:
+    def render(self, outputs: Sequence[Output], *, is_complete: bool) -> _Rendered:
         if self.cell.kind != "code":
             return _Rendered("", "", {}, self.files, self._attachments(), self.problems)
         readings = (each.get("data", {}).get(MEDIA_TYPE) for each in outputs)
@@ -150,6 +152,9 @@ class _CellRenderer:
             else {}
         )
         named = {self.label + key: embed for key, embed in embeds.items()}
+        is_awaited = not (outputs or is_complete or "skip-execution" in self.cell.tags)
+        if is_awaited and option_text(self.cell, "fig-cap", "tbl-cap"):
+            visible = [CellOutput("text", "…")]  # so that its figure has its number already
         stub = self.cell.stub and self._html(self.cell.stub, [], self.label)
         html = self._html(self.cell.code, visible, "" if stub else self.label)
         return _Rendered(html, stub, named, self.files, {}, self.problems, self.figures.libraries)
