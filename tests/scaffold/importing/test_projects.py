@@ -286,6 +286,7 @@ def test_the_source_is_not_changed_or_left(imported, tmp_path):
         ({"a/myst.yml": "", "b/myst.yml": ""}, "several projects"),
         ({"_toc.yml": "- file: a"}, "has no `root`"),
         ({"_quarto.yml": "book:\n  a: b: c"}, "_quarto.yml:2: This is not YAML"),
+        ({"_quarto.yml": "", "a.qmd": "```{r}\n#| a: 1\n#| b: c: d\n```"}, "a.qmd:3: This is not"),
         ({"myst.yml": "", "a.md": b"\n\xe9"}, "a.md:2: This file is not UTF-8"),
         ({"myst.yml": "", "a.ipynb": json.dumps({"cells": 1})}, "a.ipynb: This notebook"),
         ({"_quarto.yml": "", "a.qmd": "::: a\n" * 99}, "nested past 24 levels"),
@@ -296,6 +297,13 @@ def test_bad_input_is_named_and_nothing_is_written(imported, files, message):
     assert result.exit_code == 2
     assert message in result.output
     assert list(imported.source.parent.iterdir()) == [imported.source]
+
+
+def test_odd_values_and_patterns_are_no_fault(imported):
+    config = "project: {output-dir: 2027, render: ['*.qmd', 'a\\']}\nformat: revealjs"
+    deck = "---\nslide-level: '1'\n---\n# A\n\n## B"
+    imported.of({"_quarto.yml": config, ".gitignore": "!\n\\", "a.qmd": deck})
+    assert imported.body() == "# A\n\n## B"
 
 
 def test_a_failure_while_writing_leaves_the_destination_empty(imported):

@@ -150,8 +150,12 @@ def test_what_only_mystmd_has(imported):
     )
     assert imported.pages("myst", source, ticked(OTHER_MYST)).body() == (
         '<a id="t"></a>\n\n??? tip "Title"\n\n    So.\n\n[[b|Second]], @key and [[#t|Title]] '
-        "[[b|Second]] [doi:10.1/x](https://doi.org/10.1/x) [[b#part]]"
+        "[[b|Second]] [doi:10.1/x](https://doi.org/10.1/x) [[b#part|A part]]"
     )
+
+
+def test_an_admonition_that_is_not_open_is_folded(imported):
+    assert imported.pages("myst", ":::{tip}\n:open: false\nSo.\n:::").body() == "??? tip\n\n    So."
 
 
 def test_headings_go_below_a_title_from_the_front_matter(imported):

@@ -11,7 +11,7 @@ from mkcourse.course.outline import title_from_name, without_number
 from mkcourse.scaffold.importing.course import Course, Page, stem
 from mkcourse.scaffold.importing.markup import front_matter, write
 from mkcourse.scaffold.importing.projects.model import MARKDOWN_SUFFIXES, Entry, entries
-from mkcourse.scaffold.importing.report import RENAMED
+from mkcourse.scaffold.importing.report import RENAMED, UNLISTED
 from mkcourse.scaffold.yaml_text import dump
 
 _ROADMAP = "<!-- roadmap -->\n"
@@ -27,6 +27,8 @@ def plan_pages(course: Course) -> None:
         twins = [stem(source), *[posixpath.join(folder, "index")] * (name == "README")]
         if not any(map(course.has_page, twins)):  # of a notebook and its paired text, the first
             course.add(Page(source, _new_path(source), is_draft=source in project.drafts))
+            if not project.is_website and source not in (project.home, *listed):
+                course.tree.report.add(UNLISTED, course.tree.at(source))
     _plan_home(course)
     project.outline = list(_planned(course, project.outline, set(), is_top=True))
     _give_ids(course.pages)

@@ -58,6 +58,11 @@ UNPUBLISHED = Notice(
     "They are copied as they were, and stay unpublished. To convert one, publish it in the source "
     "and import again.",
 )
+UNLISTED = Notice(
+    "Pages that are not in the table of contents",
+    "The source built them too, so they are published, and search finds them. To withhold one, "
+    "give it `status: draft`.",
+)
 ALL_ENTRIES = Notice(
     "Lists of all references",
     "They now show entries that nothing cites, too. `mkcourse check` names each of them.",

@@ -4,7 +4,8 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import yaml
@@ -26,11 +27,12 @@ class SourceTree:
         self.root, self.folder, self.report = root.resolve(), folder, report
         self.files: list[str] = []
         self.linked_folders: list[str] = []
+        self.excluded: set[str] = set()  # not built, even if the table of contents names them
         self._texts: dict[str, str] = {}
 
     def scan(self, outputs: Iterable[str] = ()) -> None:
         """Lists the files. `outputs` are the folders that the project is built into."""
-        skipped = {self.file(name) for name in outputs} - {self.file(".")}
+        skipped = {self.file(str(name)) for name in outputs} - {self.file(".")}
         self.files = [path for path in self._walk(self.root, skipped) if path not in _REPLACED]
 
     def _walk(self, folder: Path, skipped: set[Path]) -> Iterator[str]:
@@ -62,13 +64,22 @@ class SourceTree:
 
     def matching(self, patterns: Iterable[str]) -> list[str]:
         """The project's files that these patterns, as in `.gitignore`, match."""
-        spec = GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", each) for each in patterns)
+        spec = _spec(re.sub(r"^(!?)\./", r"\1/", str(each)) for each in patterns)
         return [path for path in self.files if not path.startswith("../") and spec.match_file(path)]
 
     def ignored_by_git(self) -> set[str]:
         """Such files are on the author's disk, and not in what is built and published."""
-        lines = self.read(".gitignore").splitlines() if self.has(".gitignore") else []
-        return set(self.matching(lines))
+        ignored: set[str] = set()
+        paths = {PurePosixPath(self.at(path).path): path for path in self.files}
+        for folder in sorted({folder for path in paths for folder in path.parents}):
+            if not self.has(file := posixpath.relpath(folder / ".gitignore", self.folder)):
+                continue
+            spec = _spec(self.file(file).read_bytes().decode("utf-8-sig", "replace").splitlines())
+            for path in (path for path in paths if path.is_relative_to(folder)):
+                verdict = spec.check_file(path.relative_to(folder)).include
+                if verdict is not None:  # a deeper file overrules those above it
+                    (ignored.add if verdict else ignored.discard)(paths[path])
+        return ignored
 
     def read(self, path: str) -> str:
         """Raises `CannotRun`."""
@@ -90,6 +101,15 @@ class SourceTree:
         """The first line of a YAML file that has `key`."""
         before = re.split(rf"(?<![\w-]){re.escape(key)}(?![\w-])", self.read(path), maxsplit=1)
         return self.at(path, before[0].count("\n") + 1 if before[1:] else None)
+
+
+def _spec(patterns: Iterable[str]) -> GitIgnoreSpec:
+    """As in git, a pattern that cannot be read matches nothing."""
+    spec = GitIgnoreSpec([])
+    for pattern in patterns:
+        with suppress(ValueError):
+            spec += GitIgnoreSpec.from_lines([pattern])
+    return spec
 
 
 class _Loader(yaml.SafeLoader):

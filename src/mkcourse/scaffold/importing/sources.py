@@ -12,7 +12,7 @@ from mkcourse.scaffold.importing.markup import write
 from mkcourse.scaffold.importing.markup.converter import Converter
 from mkcourse.scaffold.importing.markup.myst import Myst
 from mkcourse.scaffold.importing.markup.quarto.deck import Deck
-from mkcourse.scaffold.importing.markup.quarto.page import Quarto, format_of, options_of
+from mkcourse.scaffold.importing.markup.quarto.page import SLIDES, Quarto, format_of, options_of
 from mkcourse.scaffold.importing.projects.model import MARKDOWN_SUFFIXES, get
 from mkcourse.scaffold.importing.report import SETTING
 from mkcourse.scaffold.importing.source_tree import below, load_yaml
@@ -21,7 +21,6 @@ from mkcourse.scaffold.yaml_text import dump
 _FRONT_MATTER = re.compile(
     r"\A(\s*---[ \t]*\n)(?![ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.S | re.M
 )
-_SLIDES = re.compile(r"(?:.*-)?(?:revealjs|beamer|pptx)")
 _OF_A_NOTEBOOK = ("kernelspec", "mystnb")
 
 
@@ -43,8 +42,8 @@ def _split(text: str, at: Location) -> tuple[dict[str, Any], str, Location]:
 def _converter(course: Course, page: Page, meta: dict[str, Any]) -> Converter:
     if course.project.tool != "Quarto":
         return Myst(course, page, meta)
-    page.is_draft |= options_of(course, page, meta).get("draft") is True
-    if page.path.endswith(".md") and _SLIDES.fullmatch(format_of(course, page, meta)):
+    page.is_draft |= str(options_of(course, page, meta).get("draft")).lower() == "true"
+    if page.path.endswith(".md") and SLIDES.fullmatch(format_of(course, page, meta)):
         page.kind, page.is_numbered = "deck", False
         return Deck(course, page, meta)
     return Quarto(course, page, meta)

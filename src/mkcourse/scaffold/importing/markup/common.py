@@ -23,12 +23,14 @@ THEOREMS = {
     *("theorem", "lemma", "proposition", "corollary", "definition", "algorithm", "exercise"),
     *("example", "remark"),
 }
+# Our tags for these would leave the code in the page's download.
+OPTION_FOR_TAG = {"remove-input": "echo", "remove-cell": "include"}
 PICTURE = re.compile(r"!\[(?P<alt>.*)\]\((?P<target>.*?)\)(?P<attributes>\{.*\})?", re.DOTALL)
 _ADDRESS = re.compile(r"""(\b(?:href|src)\s*=\s*)(["'])([^"'<>]*)\2""")
 _ID = re.compile(r"""<\w+\s[^<>]*?\b(?:id|name)=["']([^"'<>]+)""")
 _SUMMARY = re.compile(r"(?is)<summary\b[^<>]*>(.{1,500}?)</summary")
 _SOLUTION_CLASS = re.compile(r"""\bclass=["'](?:[^"'<>]* )?(?:solution|answer)[ "']""")
-_TYPED_DASH = re.compile(r"\w(?: ---? |---?)\w")
+_TYPED_DASH = re.compile(r"[^\s|] ---? [^\s|]|\w---?\w")
 _CENTRED = "display: block; margin-inline: auto"
 _SPAN_TAGS = {"underline": "u", "mark": "mark"}
 _SPAN_STYLES = {"smallcaps": "font-variant: small-caps"}
@@ -193,6 +195,8 @@ def link(c: Converter, span: Span) -> str:
     """A link, a picture or a span."""
     parts = span.token.meta
     attributes = read_attributes(parts.get("attributes", ""))
+    if c.course.project.hides(attributes.classes):
+        return c.hidden(span.text, "its class")
     if "url" not in parts and parts["marker"] == "!":
         return span.text  # a picture by reference
     if "url" not in parts:

@@ -21,7 +21,8 @@ def _name(c: Converter, target: Target) -> str:
 
 def reference(c: Converter, target: Target, text: str = "") -> str:
     """With no text, it reads as the target's kind and number, or else as its title."""
-    if not text and (not target.kind or target.kind == "page"):
+    is_far_section = target.kind == "section" and target.page is not c.page
+    if not text and (target.kind in ("", "page") or is_far_section):
         text = without_links(target.title or ("" if target.anchor else target.page.title))
         if target.kind == "" and target.anchor and not text:
             text = target.anchor

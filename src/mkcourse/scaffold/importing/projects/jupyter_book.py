@@ -12,6 +12,7 @@ from mkcourse.scaffold.importing.projects.model import (
     as_list,
     as_mapping,
     as_text,
+    classes_hidden_by,
     entries,
     find_page,
     get,
@@ -29,6 +30,7 @@ _READ_OF_SPHINX = {
     *("mathjax3_config", "mathjax_config", "myst_substitutions", "intersphinx_mapping", "language"),
     *("hide_solutions", "rediraffe_redirects", "redirects", "html_favicon", "html_static_path"),
     *("nb_remove_code_source", "nb_remove_code_outputs", "nb_custom_formats", "bibtex_bibfiles"),
+    "exclude_patterns",
 }
 
 
@@ -41,7 +43,10 @@ def read(tree: SourceTree, toc: str) -> SourceProject:
     report_settings(tree, CONFIG, as_mapping(config.get("sphinx")), {"config"})
     report_settings(tree, CONFIG, sphinx, _READ_OF_SPHINX)
 
+    exclusions = as_list(config.get("exclude_patterns")) + as_list(sphinx.get("exclude_patterns"))
+    tree.excluded = set(tree.matching(f"/{each}".replace("/**", "/**/*") for each in exclusions))
     home, outline = read_toc(tree)
+    unlisted = [] if config.get("only_build_toc_files") else _built(tree, sphinx, exclusions)
     timeout = get(config, "execute", "timeout")
     sites = as_mapping(sphinx.get("intersphinx_mapping"))
     return SourceProject(
@@ -61,7 +66,7 @@ def read(tree: SourceTree, toc: str) -> SourceProject:
         },
         home=home,
         outline=outline,
-        unlisted=[] if config.get("only_build_toc_files") else _built(tree, config),
+        unlisted=unlisted,
         defaults={"": _defaults(as_mapping(config.get("execute")), sphinx)},
         bibliography=as_list(config.get("bibtex_bibfiles") or sphinx.get("bibtex_bibfiles")),
         macros=read_macros(get(sphinx, "mathjax3_config", "tex", "macros"))
@@ -73,6 +78,9 @@ def read(tree: SourceTree, toc: str) -> SourceProject:
         redirects=dict(_redirects(sphinx)),
         other_sites={name: as_text(as_list(site)[:1]) for name, site in sites.items()},
         conditions={"html", "format_html", "builder_html"},
+        hidden_classes=classes_hidden_by(
+            "\n".join(map(tree.read, tree.matching(["/_static/*.css"])))
+        ),
         hides_solutions=bool(sphinx.get("hide_solutions")),
     )
 
@@ -98,7 +106,8 @@ def read_toc(tree: SourceTree) -> tuple[str, list[Entry]]:
                 yield Entry(title, url=str(url))
             elif pattern := get(child, "glob"):
                 found = tree.matching(f"/{pattern}{suffix}" for suffix in (".md", ".ipynb"))
-                yield from (Entry(path=path, is_numbered=is_numbered) for path in found)
+                paths = sorted(set(found) - tree.excluded - tree.ignored_by_git(), key=found.index)
+                yield from (Entry(path=path, is_numbered=is_numbered) for path in paths)
             elif path := find_page(tree, TOC, get(child, "file") or child):
                 yield Entry(title, path, children=list(children(child)), is_numbered=is_numbered)
             else:
@@ -111,15 +120,11 @@ def read_toc(tree: SourceTree) -> tuple[str, list[Entry]]:
     return find_page(tree, TOC, toc["root"]), outline
 
 
-def _built(tree: SourceTree, config: dict[str, Any]) -> list[str]:
+def _built(tree: SourceTree, sphinx: dict[str, Any], exclusions: list[str]) -> list[str]:
     """Sphinx makes a page of every file that is not excluded."""
-    own = as_mapping(get(config, "sphinx", "config", "nb_custom_formats"))
+    own = as_mapping(sphinx.get("nb_custom_formats"))
     suffixes = [".md", ".ipynb", *(suffix for suffix in own if suffix in PAGE_SUFFIXES)]
-    patterns = (
-        f"/{each}".replace("/**", "/**/*") for each in as_list(config.get("exclude_patterns"))
-    )
-    excluded = set(tree.matching(["/_static", *patterns, *as_list(config.get("exclude_patterns"))]))
-    excluded |= tree.ignored_by_git()
+    excluded = {*tree.excluded, *tree.ignored_by_git(), *tree.matching(["/_static", *exclusions])}
     return [path for path in tree.matching(f"*{s}" for s in suffixes) if path not in excluded]
 
 

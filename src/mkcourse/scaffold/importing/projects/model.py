@@ -1,6 +1,7 @@
 """What a project's configuration says, in the same terms for every tool."""
 
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,6 +12,10 @@ from mkcourse.scaffold.importing.source_tree import SourceTree
 
 MARKDOWN_SUFFIXES = (".md", ".qmd", ".Rmd", ".rmd", ".myst", ".mystnb", ".markdown")
 PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".ipynb", ".py", ".R", ".r", ".jl")
+_HIDING_RULE = re.compile(
+    r"(?:^|[};,])\s*(?:div|span)?\.([\w-]+)\s*(?=(?:,[^{}]*)?\{[^{}]*display:\s*none)"
+)
+_COMMENT_OR_MEDIA = re.compile(r"(?s)/\*.*?\*/|@media[^{]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}")
 
 
 @dataclass
@@ -51,6 +56,17 @@ class SourceProject:
     hides_solutions: bool = False
     has_filters: bool = False  # code of its own may have hidden any block
     has_folders_in_addresses: bool = True
+
+    def hides(self, classes: Collection[str]) -> bool:
+        """Whether these classes hide a block. `d-none d-md-block` does so only on phones."""
+        is_responsive = re.search(r"\bd-(?:sm|md|lg|xx?l)-(?!none)", " ".join(classes))
+        hiding = {"hidden", *["d-none", "sd-d-none"] * (not is_responsive), *self.hidden_classes}
+        return not hiding.isdisjoint(classes)
+
+
+def classes_hidden_by(css: str) -> set[str]:
+    """Rules for print, or for some screens only, do not count."""
+    return set(_HIDING_RULE.findall(_COMMENT_OR_MEDIA.sub("", css)))
 
 
 def entries(outline: Iterable[Entry]) -> Iterator[Entry]:
@@ -118,8 +134,9 @@ def find_page(tree: SourceTree, config: str, name: Any) -> str:
     """The page that the file `config` names, with or without a suffix. Reports one not found."""
     path = posixpath.normpath(as_text(name).lstrip("/"))
     found = [path + suffix for suffix in ("", *PAGE_SUFFIXES, ".rst") if tree.has(path + suffix)]
-    if found and found[0].endswith(PAGE_SUFFIXES) and not path.startswith("../"):
-        return found[0]
+    built = [each for each in found if each not in tree.excluded]
+    if built and built[0].endswith(PAGE_SUFFIXES) and not path.startswith("../"):
+        return built[0]
     tree.report.add(UNPUBLISHED if found else MISSING_FILE, tree.at_key(config, str(name)), path)
     return ""
 

@@ -13,6 +13,7 @@ from mkcourse.scaffold.importing.projects.model import (
     as_mapping,
     as_text,
     by_folder,
+    classes_hidden_by,
     entries,
     find_page,
     get,
@@ -57,6 +58,7 @@ def read(tree: SourceTree, name: str) -> SourceProject:
         home, outline = next(is_home, "".join(pages[:1])), by_folder(pages)
 
     github = as_text(project.get("github"))
+    style = as_text(options.get("style"))
     sites = as_mapping(project.get("references"))
     return SourceProject(
         tool="MyST",
@@ -76,6 +78,7 @@ def read(tree: SourceTree, name: str) -> SourceProject:
         resources=[f"/{each}" for each in as_list(project.get("static_files"))],
         other_sites={key: as_text(get(site, "url") or site) for key, site in sites.items()},
         conditions={"html"},
+        hidden_classes=classes_hidden_by(tree.read(style) if tree.has(style) else ""),
         has_folders_in_addresses=bool(options.get("folders")),
     )
 

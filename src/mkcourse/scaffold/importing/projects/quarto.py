@@ -13,6 +13,7 @@ from mkcourse.scaffold.importing.projects.model import (
     as_mapping,
     as_text,
     by_folder,
+    classes_hidden_by,
     entries,
     find_page,
     get,
@@ -32,10 +33,7 @@ _READ_OF_SITE = {
     *("chapters", "appendices", "drafts", "draft-mode", "search", "page-navigation"),
 }
 _SOURCES = ("*.qmd", "*.md", "*.ipynb", "*.Rmd", "*.rmd")
-_NOT_RENDERED = ("_*", "README.md", "README.qmd", "CLAUDE.md", "AGENTS.md")
-_HIDING_RULE = re.compile(
-    r"(?:^|[};,])\s*(?:div|span)?\.([\w-]+)\s*(?=(?:,[^{}]*)?\{[^{}]*display:\s*none)"
-)
+_FOR_DEVELOPERS = ("README.md", "README.qmd", "CLAUDE.md", "AGENTS.md")
 _MACRO = re.compile(r"^\s*\\(?:re)?newcommand\*?\{?(\\[a-zA-Z]+)\}?(?:\[\d\])?\{(.*)\}\s*$", re.M)
 
 
@@ -56,7 +54,12 @@ def read(tree: SourceTree, name: str) -> SourceProject:
     tree.scan(as_list(get(config, "project", "output-dir")))
 
     is_book = "book" in config
-    pages = [] if is_book else _rendered(tree, get(config, "project", "render"))
+    pages: list[str] = []
+    if not is_book:
+        rendered = _rendered(tree, get(config, "project", "render"))
+        tree.excluded = set(tree.matching(_SOURCES)) - rendered
+        unless_listed = tree.ignored_by_git().union(tree.matching(_FOR_DEVELOPERS))
+        pages = sorted(rendered - unless_listed, key=file_order)
     outline = list(_outline(tree, name, site, pages)) or by_folder(pages)
     listed = [entry.path for entry in entries(outline) if entry.path]
     homes = (path for path in (*listed, *pages) if posixpath.splitext(path)[0] == "index")
@@ -96,9 +99,7 @@ def read(tree: SourceTree, name: str) -> SourceProject:
         variables=tree.read_yaml("_variables.yml") if tree.has("_variables.yml") else {},
         resources=[str(pattern) for pattern in resources],
         conditions=set(profiles),
-        hidden_classes=set(
-            _HIDING_RULE.findall(_outside_media(_texts(tree, options, "css", "theme")))
-        ),
+        hidden_classes=classes_hidden_by(_texts(tree, options, "css", "theme")),
         has_filters=bool(options.get("filters") or scripts["pre-render"]),
     )
 
@@ -128,15 +129,14 @@ def _default_profiles(profile: Any) -> list[str]:
     return [str(name) for name in active + firsts]
 
 
-def _rendered(tree: SourceTree, render: Any) -> list[str]:
-    """A website's pages."""
+def _rendered(tree: SourceTree, render: Any) -> set[str]:
+    """The sources that a website's `render` list allows."""
     patterns = [re.sub(r"^(!?)(?:\./|/)?(?=[^*])", r"\1/", str(each)) for each in as_list(render)]
     if all(pattern.startswith("!") for pattern in patterns):
         patterns.insert(0, "*")
-    sources = set(tree.matching(_SOURCES)) - set(tree.matching(_NOT_RENDERED))
-    sources -= tree.ignored_by_git()
+    sources = set(tree.matching(_SOURCES)) - set(tree.matching(["_*"]))
     excluded = tree.matching(pattern[1:] for pattern in patterns if pattern.startswith("!"))
-    return sorted(sources.intersection(tree.matching(patterns)) - set(excluded), key=file_order)
+    return sources.intersection(tree.matching(patterns)) - set(excluded)
 
 
 def _outline(tree: SourceTree, config: str, site: Any, pages: list[str]) -> Iterator[Entry]:
@@ -194,8 +194,3 @@ def _texts(tree: SourceTree, options: dict[str, Any], *keys: str) -> str:
             yield tree.read(value) if tree.has(value) else value
 
     return "\n".join(texts([options.get(key) for key in keys]))
-
-
-def _outside_media(css: str) -> str:
-    """A style sheet without comments, and without the rules for print or for some screens."""
-    return re.sub(r"(?s)/\*.*?\*/|@media[^{]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}", "", css)

@@ -53,6 +53,7 @@ class Myst(Converter):
     keys = front_matter.KEYS | {"myst", "substitutions", "mystnb", "math", "label", "orphan"}
     parser = _parser()
     _gate = ""  # the line that opened an exercise or a solution in an earlier cell of a notebook
+    _is_gate_hidden = False
 
     def _fence(self, block: Block) -> str | None:
         name = header_name(block)
@@ -66,6 +67,9 @@ class Myst(Converter):
             directive.name, opening = name.removesuffix("-start"), block.text
             inside = self.take_until(block, lambda b: header_name(b) == f"{directive.name}-end")
             self._gate = "" if self.following else opening
+            self._is_gate_hidden = directives.has_hiding_class(self, directive) or (
+                str(directive.options.get("hidden", False)).lower() != "false"
+            )
             directive.body += "\n\n" + inside
             if self.following:
                 block.end = self.following.popleft().end
@@ -91,6 +95,11 @@ class Myst(Converter):
         first, _, rest = block.text.partition("\n")
         if re.fullmatch(rf"(?=\{{\s*[#.]){ATTRIBUTES}\s*", first):  # they are for the next block
             attributes = read_attributes(first)
+            if self.course.project.hides(attributes.classes):
+                if not rest and self.following:  # a fence, or a list to its last item
+                    block.end = self.following.popleft().end
+                    self.take_until(block, lambda b: not b.prefix)
+                return self.hidden(self.typed(block), "its class")
             self.pending += filter(None, [attributes.id])
             self.note_unused("block", [*attributes.classes, *attributes.values])
             return write.trimmed(self.blocks(rest, below(self.at, 1)))
@@ -177,7 +186,7 @@ class Myst(Converter):
         tags = [plain_tag(str(tag)) for tag in as_list(metadata.get("tags"))]
         is_solution = "solution-start" in gate
         is_hidden = gate and (
-            ":hidden:" in gate or (is_solution and self.course.project.hides_solutions)
+            self._is_gate_hidden or (is_solution and self.course.project.hides_solutions)
         )
         if cell["cell_type"] == "markdown":
             if "remove-cell" in tags:

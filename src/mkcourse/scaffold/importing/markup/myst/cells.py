@@ -10,9 +10,7 @@ from mkcourse.scaffold.importing.markup.myst.directive import Directive
 from mkcourse.scaffold.importing.projects.model import as_list, as_mapping, as_text, get
 from mkcourse.scaffold.importing.report import GLUE
 
-# Our tags for these would leave the code in the page's download.
-_OPTION_FOR_TAG = {"remove-input": "echo", "remove-cell": "include"}
-KEPT_TAGS = TAGS - _OPTION_FOR_TAG.keys()
+KEPT_TAGS = TAGS - common.OPTION_FOR_TAG.keys()
 _TAG_FOR_SETTING = {"remove_code_source": "remove-input", "remove_code_outputs": "remove-output"}
 _GLUE_CALL = re.compile(r"""\b((?:myst_nb\.)?glue)\(\s*(?:name=)?["']([^"'\n]+)["']""")
 _METADATA = (
@@ -83,7 +81,7 @@ def with_options(c: Converter, source: str, metadata: dict[str, Any]) -> str:
         c.page.cell_labels[anchor] = code
     described = {"fig-cap": caption, "fig-alt": as_text(get(settings, "image", "alt"))}
     options |= {key: text for key, text in described.items() if text}
-    options |= {_OPTION_FOR_TAG[tag]: False for tag in tags if tag in _OPTION_FOR_TAG}
+    options |= {common.OPTION_FOR_TAG[tag]: False for tag in tags if tag in common.OPTION_FOR_TAG}
     if kept := [tag for tag in dict.fromkeys(tags) if tag in KEPT_TAGS]:
         options["tags"] = kept
     options |= {k: v for k, v in typed.items() if k not in ("label", "name", "caption", "tags")}

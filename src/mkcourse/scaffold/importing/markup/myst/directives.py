@@ -10,6 +10,7 @@ from mkcourse.scaffold.importing.markup.converter import Converter
 from mkcourse.scaffold.importing.markup.myst import cells, code, roles, tables
 from mkcourse.scaffold.importing.markup.myst.directive import Directive
 from mkcourse.scaffold.importing.markup.spans import Attributes
+from mkcourse.scaffold.importing.projects.model import as_text
 from mkcourse.scaffold.importing.report import INDEX, NOT_RUN, UNKNOWN
 from mkcourse.scaffold.importing.source_tree import below
 from mkcourse.solution_titles import names_a_solution
@@ -24,6 +25,7 @@ ADMONITIONS: dict[str, tuple[str, str | None]] = {
     "important": ("info", "Important"),
     "seealso": ("info", "See also"),
 }
+_RST_COMMENT = re.compile(r"(?m)^ *\.\.(?: *$| +(?![ _\[|]|\S+ ?::))")
 
 
 def _body(c: Converter, d: Directive) -> str:
@@ -31,9 +33,10 @@ def _body(c: Converter, d: Directive) -> str:
 
 
 def _marker(d: Directive, classes: list[str]) -> str:
+    has_state = "open" in d.options
     is_open = d.flag("open") or d.flag("show") or "toggle-shown" in classes
     folds = {"dropdown", "toggle"} & {d.name, *classes} or is_open or d.flag("collapsible")
-    return "???" + "+" * is_open if folds else "!!!"
+    return "???" + "+" * is_open if folds or has_state else "!!!"
 
 
 def _anchored(c: Converter, d: Directive, text: str, title: str = "") -> str:
@@ -138,7 +141,7 @@ def diagram(c: Converter, d: Directive) -> str:
 
 def not_run(c: Converter, d: Directive) -> str:
     """Code for a Sphinx extension, or reStructuredText."""
-    if re.search(r"\b(?:only|ifconfig|solution)::", d.body):
+    if re.search(r"\b(?:only|ifconfig|solution|todo)::", d.body) or _RST_COMMENT.search(d.body):
         return c.hidden(d.typed, "it may hold hidden text")
     c.note(UNKNOWN if d.name == "eval-rst" else NOT_RUN, f"{{{d.name}}}")
     language = {"eval-rst": "rst", "graphviz": "dot", "tikz": "latex"}.get(d.name, "text")
@@ -265,8 +268,6 @@ def div(c: Converter, d: Directive) -> str:
     if classes[:1] and classes[0] in ADMONITIONS:  # `:::note`
         d.name, d.argument = classes[0], d.argument.partition(" ")[2]
         return admonition(c, d)
-    if {"hidden", "d-none"}.intersection(classes):
-        return c.hidden(d.typed, "its class")
     if "solution" in classes:
         return c.solution(None, _body(c, d), is_folded=False)
     attributes = common.element_attributes(c, Attributes(d.label(), classes))
@@ -336,7 +337,15 @@ DIRECTIVES: dict[str, Callable[[Converter, Directive], str]] = {
 }
 
 
+def has_hiding_class(c: Converter, d: Directive) -> bool:
+    given = [d.options.get(key) for key in ("class", "class-container", "figclass")]
+    given += [d.argument] * (d.name in ("div", "container"))
+    return c.course.project.hides(re.findall(r"[\w-]+", as_text(given)))
+
+
 def convert(c: Converter, d: Directive) -> str:
+    if has_hiding_class(c, d):
+        return c.hidden(d.typed, "its class")
     rule = next(
         (rule for names, rule in DIRECTIVES.items() if re.fullmatch(names, d.name)), unknown
     )

@@ -5,8 +5,8 @@ from itertools import cycle
 from string import ascii_lowercase
 from typing import Any
 
-from mkcourse.findings import near_miss
-from mkcourse.notebooks.options import OPTIONS, split_options
+from mkcourse.findings import Location, near_miss
+from mkcourse.notebooks.options import OPTIONS, split_options, tags_of
 from mkcourse.scaffold.importing.course import Target
 from mkcourse.scaffold.importing.markup import common, includes, write
 from mkcourse.scaffold.importing.markup.blocks import Block
@@ -16,7 +16,7 @@ from mkcourse.scaffold.importing.markup.spans import read_attributes
 from mkcourse.scaffold.importing.projects.model import as_list, as_text
 from mkcourse.scaffold.importing.projects.quarto import CELL_DEFAULTS
 from mkcourse.scaffold.importing.report import INLINED, NOT_RUN, UNKNOWN
-from mkcourse.scaffold.importing.source_tree import load_yaml
+from mkcourse.scaffold.importing.source_tree import below, load_yaml
 
 KERNELS = ("python", "r", "julia")
 _CHUNK = re.compile(r"\{([a-zA-Z]\w*)[ ,]*(.*)\}")
@@ -64,10 +64,10 @@ def _included(c: Converter, name: str) -> str:
 
 def _chunk(c: Converter, block: Block, language: str, header: str, source: str) -> str:
     if language in KERNELS:
-        new = with_options(c, source, header)
+        new = with_options(c, source, below(c.at, 1), header)
         is_same = not header and f"{new}\n" == block.token.content
         return block.text if is_same else write.fence(f"{{{language}}}", new)
-    options, code = _read_options(c, source, header)
+    options, code = _read_options(source, header, below(c.at, 1))
     shown = c.execute | options
     if shown.get("include") is False:
         return c.hidden(block.text, "include: false")
@@ -90,24 +90,31 @@ def _arguments(text: str) -> dict[str, Any]:
     return {key.replace(".", "-"): _LITERALS.get(value, value.strip("\"'")) for key, value in pairs}
 
 
-def _read_options(c: Converter, source: str, header: str) -> tuple[dict[str, Any], str]:
+def _read_options(source: str, header: str, at: Location) -> tuple[dict[str, Any], str]:
     """The options of a chunk's header and of its first lines, and the code after them."""
     lines = _OPTION_LINES.match(source)
     assert lines
     text = re.sub(r"(?m)^\s*(?:#|//|%%|--) ?\| ?", "", lines[0])
     is_knitr = re.match(r"\s*[\w.-]+\s*=", text)
-    given = _arguments(text) if is_knitr else load_yaml(text, c.at) if ":" in text else {}
+    given = _arguments(text) if is_knitr else load_yaml(text, at) if ":" in text else {}
     label = re.match(r"""\s*["']?([^,="']+?)["']?\s*(?:,|$)""", header)
     options = ({"label": label[1]} if label else {}) | _arguments(header)
     options |= {key.replace(".", "-"): value for key, value in given.items()}
     return options, source[lines.end() :] if given else source
 
 
-def with_options(c: Converter, source: str, header: str = "") -> str:
-    """A cell's source, with options that mean here what they meant there."""
+def with_options(
+    c: Converter, source: str, at: Location, header: str = "", tags: frozenset[str] = frozenset()
+) -> str:
+    """A cell's source, with options that mean here what they and its `tags` meant there."""
     c.cell_count += 1
-    typed, code = _read_options(c, source, header)
+    typed, code = _read_options(source, header, at)
     options = _with_our_hiding(c, c.chunk_defaults | typed)
+    options |= {
+        key: False for tag, key in common.OPTION_FOR_TAG.items() if tag in tags | tags_of(typed)
+    }
+    if c.course.project.hides(re.findall(r"[\w-]+", as_text(typed.get("classes")))):
+        options["include"] = False
     for arguments in _KNITR_DEFAULTS.findall(code):
         found = _arguments(arguments).items()
         c.chunk_defaults |= {k: v for k, v in found if k in (*CELL_DEFAULTS, "results")}

@@ -35,7 +35,7 @@ def hides(c: Converter, attributes: Attributes) -> bool:
     is_filtered = project.has_filters or c.options.get("filters")
     return bool(
         is_off
-        or {"hidden", "d-none", *project.hidden_classes}.intersection(classes)
+        or project.hides(classes)
         or re.search(r"display:\s*none", values.get("style", ""))
         or (is_filtered and any(map(PRIVATE_WORDS.search, classes)))
     )

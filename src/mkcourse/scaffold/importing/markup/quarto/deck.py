@@ -84,7 +84,8 @@ class Deck(Quarto):
     def convert(self, text: str, at: Location) -> str:
         """Starts a slide at each rule, and at each heading down to the `slide-level`."""
         lines = text.split("\n")
-        level = self.options.get("slide-level", 2)
+        given = as_text(self.options.get("slide-level"))
+        level = int(given) if given.isdecimal() else 2
         starts = [
             block
             for block in parse(self.parser, lines)
@@ -117,7 +118,7 @@ class Deck(Quarto):
         if first.kind == "hr":
             return self._rows(self.blocks(text, at))
         level, title, attributes = common.heading_parts(first)
-        if attributes.values.pop("visibility", "") == "hidden":
+        if self.hides_section(attributes):
             return self.hidden(f"{first.text}\n{text}", "a hidden slide")
         directives = [
             _DIRECTIVE_FOR_CLASS[name]

@@ -50,13 +50,13 @@ class Div:
 
 
 def read_div(block: Block, at: Location) -> Div:
-    first, *lines = block.text.split("\n")
-    header = first.strip(": \t")
+    lines, count = block.text.split("\n"), block.token.meta["opening_lines"]
+    header = write.one_line("\n".join(lines[:count])).strip(": \t")
     attributes = (
         read_attributes(header) if header[0] == "{" else Attributes(classes=[header.lstrip(".")])
     )
-    body = "\n".join(lines[:-1] if block.token.meta["is_closed"] else lines)
-    return Div(attributes, body, below(at, 1), block.text)
+    body = "\n".join(lines[count:] if block.token.meta["left_open"] else lines[count:-1])
+    return Div(attributes, body, below(at, count), block.text)
 
 
 def body_of(c: Converter, d: Div) -> str:

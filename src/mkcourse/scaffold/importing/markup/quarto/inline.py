@@ -58,6 +58,8 @@ def code(c: Converter, span: Span) -> str | None:
     if attributes.startswith("{="):
         is_shown = conditions.is_format(c, attributes[2:-1])
         return text if is_shown else c.hidden(span.text, f"for {attributes[2:-1]} only")
+    if conditions.hides(c, read_attributes(attributes)):
+        return c.hidden(span.text, attributes)
     if len(ticks) == 1 and (
         value := re.fullmatch(r"(?s)(?:(r)|\{(python|r|julia)\})\s+(.+)", text)
     ):

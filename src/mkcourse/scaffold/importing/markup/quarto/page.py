@@ -5,17 +5,23 @@ from functools import cached_property, reduce
 from typing import Any, ClassVar
 
 from mkcourse.findings import Location
+from mkcourse.notebooks.options import tags_of
 from mkcourse.scaffold.importing.course import Course, Page
 from mkcourse.scaffold.importing.markup import common, front_matter, references, write
 from mkcourse.scaffold.importing.markup.blocks import Block
 from mkcourse.scaffold.importing.markup.converter import Converter
 from mkcourse.scaffold.importing.markup.quarto import cells, conditions, divs, inline, tables
 from mkcourse.scaffold.importing.markup.quarto.parser import quarto_parser
-from mkcourse.scaffold.importing.markup.spans import find_spans, read_attributes
+from mkcourse.scaffold.importing.markup.spans import Attributes, Span, find_spans, read_attributes
 from mkcourse.scaffold.importing.projects.model import as_list, as_mapping, get, merged
 from mkcourse.scaffold.importing.projects.quarto import CELL_DEFAULTS
 from mkcourse.scaffold.importing.report import UNKNOWN
-from mkcourse.scaffold.importing.source_tree import beside
+from mkcourse.scaffold.importing.source_tree import below, beside
+
+SLIDES = re.compile(r"(?:.*-)?(?:revealjs|beamer|pptx)")
+_MATH_ENVIRONMENT = re.compile(
+    r"\\begin\{\w*(?:align|array|matrix|cases|equation|gather|multline|split|math|CD)"
+)
 
 
 def format_of(course: Course, page: Page, meta: dict[str, Any]) -> str:
@@ -58,6 +64,7 @@ class Quarto(Converter):
     }
     parser = quarto_parser()
     div_rules: ClassVar = divs.DIVS
+    _reopening = ""  # the lines that open what an earlier cell of a notebook left open, and hidden
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -69,7 +76,45 @@ class Quarto(Converter):
         return write.paragraphs(body, *notes) + "\n" * text.endswith("\n") if notes else body
 
     def _div(self, block: Block) -> str:
+        if left_open := block.token.meta["left_open"]:
+            div = divs.read_div(block, self.at)
+            if ".notes" in div.names or conditions.hides(self, div.attributes):
+                opening = block.text.split("\n")[: block.token.meta["opening_lines"]]
+                self._reopening = self._reopening or "\n".join(
+                    [*opening, *["::: {}"] * (left_open - 1)]
+                )
         return divs.convert(self, divs.read_div(block, self.at), self.div_rules)
+
+    def hides_section(self, heading: Attributes) -> bool:
+        is_hidden_slide = heading.values.pop("visibility", "") == "hidden" and self._has_slides
+        return is_hidden_slide or conditions.hides(self, heading)
+
+    @property
+    def _has_slides(self) -> bool:
+        return bool(SLIDES.fullmatch(format_of(self.course, self.page, self.meta)))
+
+    def _heading(self, block: Block) -> str | None:
+        """A heading's attributes are those of its whole section, unless it is a page's title."""
+        level, _, attributes = common.heading_parts(block)
+        is_title = level == 1 and not (self.has_title or self.meta.get("title"))
+        if is_title or not self.hides_section(attributes):
+            return common.heading(self, block)
+
+        def ends_it(other: Block) -> bool:
+            is_heading = other.kind == "heading" and common.heading_parts(other)[0] <= level
+            return is_heading or (other.kind == "hr" and self._has_slides)
+
+        self.take_until(block, ends_it)
+        if not self.following and self.depth == 1:
+            self._reopening = block.text
+        return self.hidden(self.typed(block).rstrip(), "a hidden section")
+
+    def _environment(self, span: Span) -> str | None:
+        """Pandoc leaves raw TeX out of a web page, unless it is math."""
+        if not _MATH_ENVIRONMENT.match(span.text):
+            return self.hidden(span.text, "for latex only")
+        common.environment(self, span)
+        return None
 
     def _stray(self, block: Block) -> str:
         self.note(UNKNOWN, "a `:::` that closes nothing")
@@ -115,11 +160,12 @@ class Quarto(Converter):
         "definition": tables.definition,
         "fence": cells.fence,
         "div": _div,
+        "heading": _heading,
         "stray": _stray,
         "lettered": _lettered,
         "paragraph": _paragraph,
     }
-    span_rules: ClassVar = common.SPANS | inline.SPANS
+    span_rules: ClassVar = common.SPANS | inline.SPANS | {"environment": _environment}
 
     def front_matter(self) -> tuple[dict[str, Any], str]:
         options, page, project = self.options, self.page, self.course.project
@@ -148,10 +194,18 @@ class Quarto(Converter):
         return self.options.get("enabled") is not True and self.options.get("execute") is not True
 
     def notebook_cell(self, cell: dict[str, Any], at: Location) -> list[dict[str, Any]]:
+        """Quarto joins the cells into one document, so what is hidden may span several."""
+        source, tags = cell["source"], tags_of(cell["metadata"])
         if cell["cell_type"] == "code":
-            if "solution" in as_list(cell["metadata"].get("tags")):
+            if self._reopening:
+                hidden = self.hidden(source, "inside a hidden block")
+                return [{"cell_type": "markdown", "metadata": {}, "source": hidden}]
+            if "solution" in tags and "remove-cell" not in tags:
                 self.found_solution_mark()
-            return [cell | {"source": cells.with_options(self, cell["source"])}]
+            return [cell | {"source": cells.with_options(self, source, at, tags=tags)}]
         if cell["cell_type"] == "raw" and cell["metadata"].keys() & {"raw_mimetype", "format"}:
             return [cell]
-        return [cell | {"cell_type": "markdown", "source": self.convert(cell["source"], at)}]
+        if opening := self._reopening:
+            source, at = f"{opening}\n\n{source}", below(at, -opening.count("\n") - 2)
+            self._reopening = ""
+        return [cell | {"cell_type": "markdown", "source": self.convert(source, at)}]

@@ -12,7 +12,7 @@ from mkcourse.scaffold.importing.markup.blocks import add_block, add_rule, item_
 from mkcourse.scaffold.importing.markup.spans import ATTRIBUTES, add_spans, pattern_rule
 
 CROSS_REFERENCE = r"@(?P<name>\w+(?:[:.-]\w+)*)"
-_OPENS_DIV = re.compile(r":{3,}[ \t]*(?:\{.*\}|[^\s:{]\S*)[ \t:]*")
+_OPENS_DIV = re.compile(r":{3,}[ \t]*(?:\{.*\}|[^\s:{]\S*)[ \t:]*", re.DOTALL)
 _CLOSES_DIV = re.compile(r":{3,}[ \t]*")
 _MARKERS = re.compile(r"^(?:(?:[-+*]|\d+[.)])[ \t]+)+")  # of list items
 _FENCE = re.compile(r"(`{3,}(?!.*`)|~{3,})")
@@ -25,15 +25,24 @@ _LETTERED = (  # a) (ii) b. #. (@) (1) A)
 )
 
 
+def _opening_lines(state: StateBlock, text: str, start: int, end: int) -> int:
+    """How many lines, from `text` on, open a div. Its attributes may run over several."""
+    for line in range(start + 1, end):
+        if not re.fullmatch(r":{3,}[ \t]*\{[^}]*", text) or state.isEmpty(line):
+            break
+        text += "\n" + line_text(state, line)
+    return text.count("\n") + 1 if _OPENS_DIV.fullmatch(text) else 0
+
+
 def _div(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """`:::` blocks nest whatever their lengths. One that is never closed runs to the end."""
     text = line_text(state, start)
-    is_stray = _CLOSES_DIV.fullmatch(text)
-    if state.is_code_block(start) or not (is_stray or _OPENS_DIV.fullmatch(text)):
+    is_stray, opening_lines = _CLOSES_DIV.fullmatch(text), _opening_lines(state, text, start, end)
+    if state.is_code_block(start) or not (is_stray or opening_lines):
         return False
     if silent or is_stray:
         return silent or add_block(state, "stray", start, start + 1)
-    depth, line, fence = 1, start + 1, ""
+    depth, line, fence = 1, start + opening_lines, ""
     while depth and line < end:
         text = _MARKERS.sub("", line_text(state, line))
         if fence:
@@ -41,11 +50,12 @@ def _div(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         elif opening := _FENCE.match(text):
             fence = opening[1]
         else:
-            depth += bool(_OPENS_DIV.fullmatch(text)) - bool(_CLOSES_DIV.fullmatch(text))
+            depth += bool(_opening_lines(state, text, line, end))
+            depth -= bool(_CLOSES_DIV.fullmatch(text))
             line = last_line(state, line, end) if "<!--" in text else line
         line += 1
     add_block(state, "div", start, line)
-    state.tokens[-1].meta["is_closed"] = not depth
+    state.tokens[-1].meta |= {"opening_lines": opening_lines, "left_open": depth}
     return True
 
 
