@@ -287,6 +287,7 @@ def test_the_source_is_not_changed_or_left(imported, tmp_path):
         ({"_toc.yml": "- file: a"}, "has no `root`"),
         ({"_quarto.yml": "book:\n  a: b: c"}, "_quarto.yml:2: This is not YAML"),
         ({"_quarto.yml": "", "a.qmd": "```{r}\n#| a: 1\n#| b: c: d\n```"}, "a.qmd:3: This is not"),
+        ({"myst.yml": "project: {toc: &a [children: *a]}"}, "myst.yml:1: This is not YAML"),
         ({"myst.yml": "", "a.md": b"\n\xe9"}, "a.md:2: This file is not UTF-8"),
         ({"myst.yml": "", "a.ipynb": json.dumps({"cells": 1})}, "a.ipynb: This notebook"),
         ({"_quarto.yml": "", "a.qmd": "::: a\n" * 99}, "nested past 24 levels"),
@@ -300,7 +301,9 @@ def test_bad_input_is_named_and_nothing_is_written(imported, files, message):
 
 
 def test_odd_values_and_patterns_are_no_fault(imported):
-    config = "project: {output-dir: 2027, render: ['*.qmd', 'a\\']}\nformat: revealjs"
+    config = (
+        "project: {output-dir: 2027, resources: [''], render: ['*.qmd', 'a\\']}\nformat: revealjs"
+    )
     deck = "---\nslide-level: '1'\n---\n# A\n\n## B"
     imported.of({"_quarto.yml": config, ".gitignore": "!\n\\", "a.qmd": deck})
     assert imported.body() == "# A\n\n## B"

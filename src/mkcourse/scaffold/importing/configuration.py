@@ -35,7 +35,9 @@ def mkdocs_yml(course: Course, copied: list[str]) -> str:
     notebooks = [f"/{_escaped(path)}" for path in inside if path.endswith(".ipynb")]
     scripts = [f"!/{_escaped(page.path)}" for page in course.pages if page.path.endswith(".py")]
     resources = [
-        each[1:] if each[0] == "!" else f"!{each}" for each in [*project.resources, "/CNAME"]
+        each[1:] if each[0] == "!" else f"!{each}"
+        for each in [*project.resources, "/CNAME"]
+        if each
     ]
     logos = [f"!/{_escaped(path)}" for path in pictures.values() if path]
     withheld = ["*", "!*.md", "!*.ipynb", *scripts, *resources, *logos, *notebooks]

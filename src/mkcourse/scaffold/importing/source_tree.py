@@ -115,6 +115,9 @@ def _spec(patterns: Iterable[str]) -> GitIgnoreSpec:
 class _Loader(yaml.SafeLoader):
     """Reads a date, or a value with a tag such as knitr's `!expr`, as text."""
 
+    def construct_document(self, node: yaml.Node) -> Any:
+        return self.construct_object(node, deep=True)  # refuses a value that holds itself
+
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: str(node.value))
 _Loader.add_multi_constructor("!", lambda _, tag, node: f"!{tag} {node.value}")
