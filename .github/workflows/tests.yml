@@ -24,7 +24,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: sudo apt-get update && sudo apt-get install --yes r-cran-irkernel
-      - run: .ci/run # installs Chromium and Firefox, unless the runner has them
+      - run: .ci/run # the runner has Chrome and Firefox
 
   other-systems:
     runs-on: ${{ matrix.os }}

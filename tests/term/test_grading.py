@@ -1,7 +1,10 @@
 """An assignment's two notebooks, and the real nbgrader grading the one against the other."""
 
 import json
+import os
 import re
+import sys
+import sysconfig
 
 import nbformat
 import pytest
@@ -100,7 +103,10 @@ def filled_in(text, *replacements):
     return nbformat.writes(filled)
 
 
-def test_nbgrader_autogrades_the_learners_download(built, tmp_path):
+def test_nbgrader_autogrades_the_learners_download(built, tmp_path, monkeypatch):
+    # nbgrader runs `alembic` by name, and adds to `sys.path`, which the cache of runs follows.
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    monkeypatch.setattr(sys, "path", list(sys.path))
     from nbgrader.apps import NbGraderAPI  # slow to import
     from nbgrader.coursedir import CourseDirectory
 

@@ -18,7 +18,14 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright, Route
     from playwright.sync_api import Page as Tab
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+BROWSERS = (
+    "chromium-headless-shell",  # a third of the work for each page
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 _ORIGIN = "http://course.invalid/"  # no such host can exist; we answer its requests ourselves
 _TIMEOUT_SECONDS = 300  # a long book on a busy machine
 _WAIT_UNTIL_DRAWN = """async () => {

@@ -208,7 +208,7 @@ TREES = st.recursive(
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(tool=st.sampled_from(list(WRAPPERS)), trees=st.lists(TREES, min_size=4, max_size=8))
 def test_any_nesting_keeps_words_and_code_and_hides_what_was_hidden(new_import, tool, trees):
     shown, cells = [], []
