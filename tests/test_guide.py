@@ -59,9 +59,9 @@ def test_the_ten_minute_start(tmp_path):
     assert course.run("mkcourse", "init", "../started").exit_code == 0
     course.root, course.site = tmp_path / "started", tmp_path / "started/site"
     (text,), (report,) = examples("markdown", "index"), examples("text", "index")
-    path = "docs/1-birthdays/4-hash-collisions.md"
+    path = "docs/1-birthdays/5-hash-collisions.md"
     assert "Lesson 1 showed" in course.write({path: text}).build().text(
-        "1-birthdays/4-hash-collisions"
+        "1-birthdays/5-hash-collisions"
     )
     course.write({path: text.replace("[[counting-pairs]]", "[[counting-pears]]")})
     assert report in course.run("mkcourse", "check").stdout
