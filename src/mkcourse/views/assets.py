@@ -33,6 +33,7 @@ _OCCASIONAL_STYLES = {
         "notebook-widget",
         "slider-pictures",
     ),
+    "schedule": ("course-schedule", "course-up-next"),
     "zoom": ("<course-zoom",),
 }
 
