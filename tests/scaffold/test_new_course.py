@@ -32,7 +32,6 @@ def test_the_starter_has_no_finding_and_shows_each_feature(empty):
     for words in ("Theorem 1 of Lesson 1", "Write Equation 1", "Exercise 1", "In Table 1"):
         assert words in empty.text(lesson)
     assert "120 has 7140 of them" in empty.text("1-birthdays/1-counting-pairs")
-    assert "507," in empty.text("notebooks/many-rooms")
     assert "Week 1" in empty.text("schedule")
     assert empty.files_holding("Why a small room is enough")
     assert not empty.files_holding("The exact answer")

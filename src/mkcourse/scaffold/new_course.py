@@ -7,7 +7,7 @@ from pathlib import Path
 from mkcourse.scaffold.requirements import is_portable, requirement
 
 STARTER = Path(__file__).parent / "starter"
-_SAMPLE = ("docs", "notebooks", "refs.bib", ".recorded")
+_SAMPLE = ("docs", "notebooks", "refs.bib")
 _REQUIREMENTS = """\
 # What the workflow installs. Add the packages that your notebooks import.
 # mkcourse is not on PyPI. It needs a URL: git+https://HOST/PATH@COMMIT, or that of a wheel.
