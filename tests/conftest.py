@@ -101,7 +101,9 @@ def playwright():
 @pytest.fixture(scope="module")
 def browser(chromium, playwright):
     """Chromium."""
-    with playwright.chromium.launch(executable_path=chromium) as browser:
+    # Redrawing part of a tile can change a rounded corner by one shade, and tests compare pixels.
+    flags = ["--disable-partial-raster"]
+    with playwright.chromium.launch(executable_path=chromium, args=flags) as browser:
         yield browser
 
 
