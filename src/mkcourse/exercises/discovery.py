@@ -151,7 +151,7 @@ def _code(cell: Cell, text: str) -> Code:
     typed = defaultdict(list)
     for number, line in reversed(list(enumerate(cell.source.split("\n"), 1))):
         typed[line].append(number)
-    places, last = [], cell.source.count("\n") - cell.code.count("\n")
+    places, last = [], cell.option_lines
     for line in text.split("\n"):
         numbers = typed[line]
         while numbers and numbers[-1] <= last:

@@ -6,7 +6,7 @@ from mkcourse.exercises.check_code import check_findings
 from mkcourse.exercises.discovery import stray_checks, unchecked_blocks
 from mkcourse.exercises.model import Code, Exercise
 from mkcourse.exercises.runner import Failure
-from mkcourse.findings import Finding, Rule
+from mkcourse.findings import Finding, Location, Rule
 from mkcourse.notebooks.display.kernel.report import MEDIA_TYPE
 from mkcourse.notebooks.display.probes import probe
 from mkcourse.notebooks.model import Notebook, Run
@@ -52,7 +52,6 @@ def failure_finding(
     rule: Rule, exercise: Exercise, failure: Failure, checks: Sequence[Code]
 ) -> Finding:
     """What went wrong when the solution was run with `checks`, at the line where it did."""
-    codes = {"setup": exercise.setup, "code": [exercise.solution], "check": checks}
     subject = {
         "setup": "The exercise's setup fails",
         "code": "The solution fails",
@@ -72,8 +71,12 @@ def failure_finding(
         hint = "An exercise is plain Python, with no `%` or `!` lines and no `await` at the top."
     elif exercise.stub.text == exercise.solution.text:
         hint = "Put the answer in the cell, between `### BEGIN SOLUTION` and `### END SOLUTION`."
-    at = codes[failure["part"]][failure["index"]].at(failure["line"])
-    return rule.at(at, "\n".join([reason, *details]), hint)
+    return rule.at(_place(exercise, failure, checks), "\n".join([reason, *details]), hint)
+
+
+def _place(exercise: Exercise, failure: Failure, checks: Sequence[Code]) -> Location:
+    codes = {"setup": exercise.setup, "code": [exercise.solution], "check": checks}
+    return codes[failure["part"]][failure["index"]].at(failure["line"])
 
 
 def _trial_findings(exercise: Exercise, run: Run) -> Iterator[Finding]:
@@ -83,9 +86,7 @@ def _trial_findings(exercise: Exercise, run: Run) -> Iterator[Finding]:
         for failure in trial["whole"]:
             yield failure_finding(SOLUTION_FAILS, exercise, failure, exercise.checks)
         for failure in trial["in_page"]:
-            at = failure_finding(
-                SOLUTION_FAILS, exercise, failure, exercise.visible_checks
-            ).location
+            at = _place(exercise, failure, exercise.visible_checks)
             message = "This check fails without the hidden tests, which learners do not get."
             yield SOLUTION_FAILS.at(at, message, "Move what it needs out of them.")
         if trial["stub_passes"]:

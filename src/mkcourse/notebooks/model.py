@@ -44,6 +44,11 @@ class Cell:
     origins: tuple[Location, ...] = ()  # of each line of nested code, which may be included
     exercise: ExerciseBlock | None = None  # the one around it
 
+    @property
+    def option_lines(self) -> int:
+        """How many lines of `source` come before `code`."""
+        return self.source.count("\n") - self.code.count("\n")
+
     def at(self, line: int = 1) -> Location:
         """The place of a line of `source`."""
         if self.origins:

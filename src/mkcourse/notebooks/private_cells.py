@@ -72,7 +72,7 @@ def _with_stub(cell: Cell, language: str, *, is_answer: bool) -> tuple[Cell, Seq
     if cell.kind != "code":  # the regions of prose become solution blocks, as in any page
         is_whole = is_answer and not has_region
         return replace(cell, visibility="solution", stub=TEXT_STUB) if is_whole else cell, ()
-    options = cell.source.count("\n") - cell.code.count("\n")
+    options = cell.option_lines
     learner = learner_code(cell.code, language, lambda line: cell.at(options + line))
     has_solution = has_region or any("solution" in lines[n].lower() for n in learner.withheld)
     stub = code_stub(language) if is_answer and not has_solution else learner.text
