@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.findings import Location
 from mkcourse.markup.dialect import Dialect
-from mkcourse.markup.nodes import RenderedPage
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.markup.renderer import Renderer
 from mkcourse.markup.slides.layout import lay_out
 from mkcourse.web.templating import FOLDER

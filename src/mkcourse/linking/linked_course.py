@@ -16,7 +16,8 @@ from mkcourse.course.settings import Settings
 from mkcourse.course.source import Visibility
 from mkcourse.findings import Finding
 from mkcourse.linking.urls import UrlResolver
-from mkcourse.markup.nodes import CrossReference, Embed, Node, Parts, RenderedPage, walk
+from mkcourse.markup.nodes import CrossReference, Embed, Node, Parts, walk
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.notebooks.display import Embeddable
 from mkcourse.notebooks.model import Notebook
 from mkcourse.notebooks.private_code import public_inputs

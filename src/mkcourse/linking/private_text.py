@@ -9,7 +9,8 @@ from mkcourse.cache import digest
 from mkcourse.course.prose_regions import fenced_blocks
 from mkcourse.course.source import Line, SourceSpan, Visibility
 from mkcourse.linking.linked_course import LinkedCourse
-from mkcourse.markup.nodes import Directive, RenderedPage, strip_tags, walk
+from mkcourse.markup.nodes import Directive, strip_tags, walk
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.solution_regions import learner_code, may_have_markers
 
 _CODE_OR_COMMENT = re.compile(r"\\.|(?<!`)(`++).{0,999}?(?<!`)\1(?!`)|<!--((?s:.*?))(?:--!?>|\Z)")

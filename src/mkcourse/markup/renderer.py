@@ -15,8 +15,9 @@ from mkcourse.markup.dialect import Dialect, short_name
 from mkcourse.markup.labels import claim_labels
 from mkcourse.markup.math.engine import start_katex
 from mkcourse.markup.math.typesetting import typeset
-from mkcourse.markup.nodes import Node, Parts, RenderedPage, walk
+from mkcourse.markup.nodes import Node, Parts, walk
 from mkcourse.markup.passes.headings import anchor_for
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.markup.unmarked import UNMARKED_NOTES, UNMARKED_SOLUTION
 from mkcourse.web.templating import Templates
 

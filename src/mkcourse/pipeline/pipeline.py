@@ -23,7 +23,7 @@ from mkcourse.execute.runner import Runner
 from mkcourse.linking.linked_course import learners_see
 from mkcourse.linking.site import Site
 from mkcourse.markup.dialect import Dialect
-from mkcourse.markup.nodes import RenderedPage
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.notebooks.display import display_notebook
 from mkcourse.notebooks.display import warm_up as warm_up_display
 from mkcourse.notebooks.model import Notebook, Run

@@ -15,7 +15,7 @@ from mkcourse.course.source import Line, SourceSpan
 from mkcourse.findings import Finding, Location
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import RenderedPage
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.notebooks.model import Cell
 
 Render = Callable[[Document], RenderedPage]

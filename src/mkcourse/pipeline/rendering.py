@@ -11,7 +11,7 @@ from mkcourse.cache import Cache, digest
 from mkcourse.course.documents import Document
 from mkcourse.course.source import PageSource
 from mkcourse.markup.dialect import Dialect
-from mkcourse.markup.nodes import RenderedPage
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.pipeline.tuning import tune_process
 
 if TYPE_CHECKING:

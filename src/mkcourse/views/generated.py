@@ -8,7 +8,8 @@ from mkcourse.course.model import GENERATED, Course, thread_path
 from mkcourse.course.outline import title_from_name
 from mkcourse.course.source import PageSource, SourceSpan
 from mkcourse.findings import Location
-from mkcourse.markup.nodes import Directive, Question, RenderedPage
+from mkcourse.markup.nodes import Directive, Question
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.notebooks.model import Notebook
 
 FALLBACK_IDS = {"review": "review-questions", "map": "prerequisite-map"}  # if a page has the id

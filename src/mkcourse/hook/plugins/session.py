@@ -22,7 +22,7 @@ from mkcourse.hook.plugins.navigation import read_outline, rebuild, stand_ins
 from mkcourse.hook.plugins.pages import EditablePage
 from mkcourse.linking.private_text import split_markdown
 from mkcourse.linking.site import Site
-from mkcourse.markup.nodes import RenderedPage
+from mkcourse.markup.rendered_page import RenderedPage
 from mkcourse.pipeline import Pipeline
 
 
